@@ -9,8 +9,9 @@ import ipywidgets
 from mixteach.display.figure import course_style, new_figure
 from mixteach.display.live import ANNOUNCED, panel, show_live
 from mixteach.explorers import caption
+from mixteach.explorers.ahead import drawing_ahead, stamped
+from mixteach.explorers.frame import draw_frame
 from mixteach.explorers.painter import Painter
-from mixteach.explorers.scene import NoPicture, Reading
 
 
 class Explorer:
@@ -22,10 +23,9 @@ class Explorer:
 
     def __init__(self, scene: ModuleType) -> None:
         with course_style():
-            self.figure = new_figure()
-            self._update = scene.draw(self.figure)
-        self._painter = Painter(self.figure)
-        self._width, self._height = self.figure.canvas.get_width_height()
+            figure = new_figure()
+            self._update = scene.draw(figure)
+        self._painter = Painter(figure)
         self.refits = getattr(scene, "REFITS", False)
         self._resetting = False
         self.controls = {name: control.widget() for name, control in scene.CONTROLS.items()}
@@ -37,9 +37,11 @@ class Explorer:
         back = ipywidgets.Button(description="Back to the example", icon="undo")
         back.on_click(self.reset)
         settings = ipywidgets.Box([*self.controls.values(), back] if self.controls else [])
-        # Picture and numbers travel in one message, so they can never disagree.
         self.view = ipywidgets.HTML().add_class("mixteach-view").add_class(ANNOUNCED)
-        self.widget = panel(settings.add_class("mixteach-controls"), self.view)
+        parts = [settings.add_class("mixteach-controls"), self.view]
+        if self.controls and not self.refits:
+            parts.append(drawing_ahead(self.controls, self._draw_ahead))
+        self.widget = panel(*parts)
         self._refresh()
         if self.error:
             raise self.error
@@ -63,38 +65,22 @@ class Explorer:
             return
         if self.refits:
             self.widget.add_class("mixteach-working")
-        self.error: Exception | None = None
-        try:
-            self.reading: Reading = self._update(**self.values)
-            self._png = self._painter.frame()
-        except NoPicture as reason:
-            self._explain(str(reason))
-        except Exception as error:  # raised in a callback, it would vanish without a trace
-            self.error = error
-            self._explain(f"This picture could not be drawn ({error!r}). Try other values.")
-        else:
-            self.view.value = (
-                f'<img width="{self._width}" height="{self._height}" decoding="sync" '
-                f'alt="{escape(self.reading.alt)}" src="data:image/png;base64,{self._png}">'
-                + caption.as_html(self.reading)
-            )
-        finally:
-            if self.refits:
-                self.widget.remove_class("mixteach-working")
+        self._frame = draw_frame(self._update, self._painter, self.values)
+        self.reading, self.error = self._frame.reading, self._frame.error
+        self.view.value = stamped(self._frame.html, self.controls)
+        if self.refits:
+            self.widget.remove_class("mixteach-working")
 
-    def _explain(self, reason: str) -> None:
-        self.reading, self._png = Reading({}, reason, ""), ""
-        self.view.value = (
-            f'<p class="mixteach-no-picture" style="height:{self._height}px">'
-            f"{escape(reason)}</p>"
-        )
+    def _draw_ahead(self, values: dict[str, Any]) -> str:
+        return draw_frame(self._update, self._painter, values).html
 
     def __repr__(self) -> str:
         return caption.as_text(self.reading)
 
     def _ipython_display_(self) -> None:
-        shape = {"width": self._width, "height": self._height}
-        picture = ({"image/png": self._png}, {"image/png": shape}) if self._png else None
+        png, (width, height) = self._frame.png, self._painter.size
+        shape = {"width": width, "height": height}
+        picture = ({"image/png": png}, {"image/png": shape}) if png else None
         # A stored PNG has nowhere to keep its alt text, so the caption carries that.
         still = f'<span role="img" aria-label="{escape(self.reading.alt)}"></span>'
         still += caption.as_html(self.reading)

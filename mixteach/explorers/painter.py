@@ -17,11 +17,12 @@ class Painter:
     def __init__(self, figure: Figure) -> None:
         self._figure = figure
         self._canvas: Any = figure.canvas
+        self.size: tuple[int, int] = self._canvas.get_width_height()
         self._moving = sorted(figure.findobj(Artist.get_animated), key=Artist.get_zorder)
         self._limits: list[bytes] | None = None
         self._palette: Image.Image | None = None
 
-    def frame(self) -> str:
+    def png(self) -> str:
         """The figure as it now stands, as a PNG in base64."""
         limits = [axes.viewLim.get_points().tobytes() for axes in self._figure.axes]
         if limits == self._limits:
@@ -34,8 +35,8 @@ class Painter:
         renderer = self._canvas.get_renderer()
         for artist in self._moving:
             artist.draw(renderer)
-        size = self._canvas.get_width_height()
-        pixels = Image.frombuffer("RGBA", size, self._canvas.buffer_rgba()).convert("RGB")
+        rgba = Image.frombuffer("RGBA", self.size, self._canvas.buffer_rgba())
+        pixels = rgba.convert("RGB")
         self._palette = self._palette or _palette_for(pixels)
         # With a fixed palette, a frame takes a quarter of the time and half the bytes.
         indexed = pixels.quantize(palette=self._palette, dither=Image.Dither.NONE)

@@ -3,6 +3,7 @@
 import re
 import statistics
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -11,10 +12,11 @@ from mixteach.course import notebooks
 from mixteach.explorers import explore
 from tests.benchmarks.timing import Row
 from tests.browser import jupyter
+from tests.browser.delay import delayed
 from tests.browser.stopwatch import Stopwatch
 
 LOAD_PEERS = f"%run {Path(__file__).with_name('slider_peers.py').as_posix()!r}"
-WAYS = ("explore", "with_interact", "with_ipympl", "text_only")
+WAYS = ("explore", "nothing_held", "with_interact", "with_ipympl", "text_only")
 ROUNDS, STEPS = 5, 3
 
 
@@ -26,6 +28,10 @@ def run():
     ):
         for path in notebooks():
             yield from lesson(lab, path)
+        with delayed(lab.port, 0.1) as port:
+            far = jupyter.Lab(lab.folder, browser, port, lab.token)
+            for row in lesson(far, notebooks()[3], patience=1500):
+                yield replace(row, work=f"{row.work}, far away")
 
 
 def open_copy(lab, path, way):
@@ -38,7 +44,7 @@ def open_copy(lab, path, way):
     return lab.open(f"{way}_{path.name}")
 
 
-def lesson(lab, path):
+def lesson(lab, path, patience=500):
     names = re.findall(r'explore\(\\"([\w-]+)', path.read_text("utf-8"))
     explorers = {name: shown for name in names if (shown := explore(name)).controls}
     if not explorers:
@@ -56,12 +62,13 @@ def lesson(lab, path):
         if explorer.refits:
             yield Row(work, *race(watches[0]), note=f"refits or simulates; {size}")
             continue
-        seconds, interact, ipympl, text = race(*watches)
-        drag = watches[0].drag()
+        seconds, unheld, interact, ipympl, text = race(*watches)
+        drag = watches[0].drag(patience)
         assert drag["right"], f"a drag in {name} ended on the wrong picture"
         note = (
             f"{ipympl / seconds:.1f}× ipympl's speed; {seconds / text:.2f}× text's time; "
-            f"drag {drag['rate']:.0f}/s, then {drag['late']}; {size}"
+            f"drag {drag['rate']:.0f}/s, then {drag['late']}; {size}; "
+            f"not held {unheld * 1000:.0f} ms"
         )
         yield Row(work, seconds, "`interact`", interact, note)
     for page in pages:

@@ -1,12 +1,14 @@
 """An explorer's own figure and sliders, shown in the usual ways. Runs in the kernel."""
 
 import importlib
+from unittest import mock
 
 import ipywidgets
 import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.artist import Artist
 
+from mixteach import explorers
 from mixteach.display.figure import DPI, HEIGHT_INCHES, WIDTH_INCHES, course_style
 
 
@@ -21,6 +23,12 @@ def _figure(scene):
     for artist in figure.findobj(Artist.get_animated):
         artist.set_animated(False)
     return figure, update
+
+
+def nothing_held(name):
+    """The explorer itself, as it answers a move for which no frame was drawn ahead."""
+    with mock.patch.object(explorers.ahead, "_SCRIPT", ""):
+        return explorers.explore(name)
 
 
 def with_interact(name):

@@ -7,10 +7,12 @@ outputs => {
   const content = () =>
     pictured ? picture()?.src : outputs.querySelector(".widget-html-content").textContent;
 
-  let painted = [], shown = content();
+  let painted = [], shown = content(), lastFrame;
   // A task queued from an animation frame runs once that frame has been painted.
-  const notePaint = () =>
-    requestAnimationFrame(() => setTimeout(() => painted.push(performance.now())));
+  const notePaint = () => requestAnimationFrame(frame => {
+    if (frame !== lastFrame) setTimeout(() => painted.push(performance.now()));
+    lastFrame = frame;
+  });
   new MutationObserver(async () => {
     const next = content();
     if (!next || next === shown) return;

@@ -9,7 +9,7 @@ from mixteach.explorers.scene import Choice, Reading, Slider, Update
 from mixteach.explorers.shapes import dots, line
 from mixteach.models import em_steps
 
-STEPS = 25
+STEPS = 30
 STARTS = {  # prevalence, means, standard deviations
     "our guess": (0.5, (0.8, 1.6), (0.5, 0.5)),
     "our guess, swapped": (0.5, (1.6, 0.8), (0.5, 0.5)),

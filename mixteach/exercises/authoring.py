@@ -20,10 +20,16 @@ __all__ = [
     "other_class",
     "question",
     "reversed_scale",
+    "rounded",
     "steps",
     "table",
     "vector",
 ]
+
+
+def rounded(answer: float) -> float:
+    """An answer as the learner is asked to give it, to three significant digits."""
+    return float(f"{answer:.2e}")
 
 
 def base_ten(natural: float) -> Mistake:

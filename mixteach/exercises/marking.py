@@ -53,12 +53,16 @@ def _is_rounding_of(typed: float, value: float, digits: int) -> bool:
 
 @dataclass(frozen=True)
 class Number:
-    """A part with a numeric answer. A `whole` one, such as a count, must be exact."""
+    """A part with a numeric answer. A `whole` one, such as a count, must be exact.
+
+    `carried` is what follows from an earlier part's answer as rounded, which is right too.
+    """
 
     label: str
     answer: float
     mistakes: Sequence[Mistake] = ()
     whole: bool = False
+    carried: float | None = None
 
     @property
     def shown_answer(self) -> str:
@@ -86,9 +90,14 @@ class Number:
         except ValueError as reason:
             examples = "Type a number or a calculation, such as 0.35, 7/20, 35% or log(7)."
             return Verdict("unreadable", f"That cannot be read: {reason}. {examples}")
-        if abs(typed - self.answer) < 1e-9 if self.whole else _agrees(typed, self.answer):
-            return Verdict("right", "Right.")
-        return self._diagnose(typed)
+        return Verdict("right", "Right.") if self._accepts(typed) else self._diagnose(typed)
+
+    def _accepts(self, typed: float) -> bool:
+        if self.whole:
+            return abs(typed - self.answer) < 1e-9
+        # Carrying more digits than three lands somewhere between the two.
+        ends = sorted([self.answer, self.answer if self.carried is None else self.carried])
+        return ends[0] <= typed <= ends[1] or any(_agrees(typed, end) for end in ends)
 
     def _diagnose(self, typed: float) -> Verdict:
         for mistake in self.mistakes:

@@ -198,3 +198,16 @@ def test_plain_python_loads_nothing_heavy_and_writes_nothing(tmp_path):
     assert not {"pandas", "sympy", "ipywidgets", "mixteach.models"} & set(loaded.split())
     assert loaded.count("questions.lesson_") == 1
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "right"),
+    [
+        ("16.5", "0.276", True),  # 2 exp(−16.5 × 6 / 50) = 0.27614
+        ("16.487", "0.277", True),  # 0.27656 without rounding
+        ("16.5", "0.275", False),
+        ("16.5", "0.278", False),
+    ],
+)
+def test_an_accepted_answer_may_be_carried_into_the_next_part(first, second, right):
+    assert exercise("own-clearance").check(first, second).correct is right

@@ -13,6 +13,7 @@ from mixteach.exercises.authoring import (
     base_ten,
     num,
     question,
+    rounded,
     steps,
     table,
 )
@@ -169,6 +170,7 @@ def hidden_likelihood(
                         "Losing the sign", -value, "Check the sign. L is below 1 here."
                     ),
                 ],
+                carried=math.log(rounded(likelihood)),
             ),
         ],
         hints=[

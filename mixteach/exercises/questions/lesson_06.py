@@ -12,6 +12,7 @@ from mixteach.exercises.authoring import (
     other_class,
     question,
     reversed_scale,
+    rounded,
     steps,
 )
 
@@ -207,6 +208,7 @@ def entropy_conventions(
                         lesson=4,
                     ),
                 ],
+                carried=1 - rounded(normalized),
             ),
         ],
         hints=[

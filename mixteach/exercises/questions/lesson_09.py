@@ -10,6 +10,7 @@ from mixteach.exercises.authoring import (
     Question,
     num,
     question,
+    rounded,
     steps,
     table,
 )
@@ -61,6 +62,7 @@ def own_clearance(typical: int = 10, eta: float = 0.5, hours: int = 6) -> Questi
                     ),
                     Mistake(name, level(rough), use_exp),
                 ],
+                carried=level(rounded(own)),
             ),
         ],
         hints=[

@@ -12,6 +12,7 @@ from mixteach.exercises.authoring import (
     num,
     other_class,
     question,
+    rounded,
     steps,
     table,
 )
@@ -91,6 +92,7 @@ def bch_mean(
                     ),
                     other_class(totals[1] / counts[1], "class 2", "class 1"),
                 ],
+                carried=np.average(hard, weights=sizes * [rounded(own), rounded(other)]),
             ),
         ],
         hints=[

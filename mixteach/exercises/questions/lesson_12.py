@@ -9,6 +9,7 @@ from mixteach.exercises.authoring import (
     Question,
     num,
     question,
+    rounded,
     steps,
 )
 
@@ -52,7 +53,7 @@ def missing_variance(fixed: float = 0.12, first_step: float = 0.16) -> Question:
                 ],
             ),
             Number(
-                f"How many of those larger standard errors make up 1.96 × {fixed}",
+                f"The half-width, 1.96 × {fixed}, divided by that standard error",
                 reach,
                 [
                     Mistake(
@@ -67,6 +68,7 @@ def missing_variance(fixed: float = 0.12, first_step: float = 0.16) -> Question:
                         "1.96.",
                     ),
                 ],
+                carried=1.96 * fixed / rounded(whole),
             ),
         ],
         hints=[

@@ -46,6 +46,12 @@ def table_sheet(
         )
     if not layout.body:
         raise ValueError(f"{source} has no rows of data; export the posteriors again.")
+    unnamed = not (layout.header or choices.probability_names)
+    if unnamed and layout.body[0][1] == ["0.0", "1.0"]:
+        raise ValueError(
+            f"{source} starts with 0.0 and 1.0, which could be a header or a subject. "
+            "Give --columns 0.0,1.0 if it is the header, or --columns V1,V2 if it is not."
+        )
     names = _names(layout)
     require_at_most(MAX_COLUMNS, len(names), "columns", source)
     if layout.header and not layout.recognised and not choices.probability_names:
@@ -62,7 +68,7 @@ def table_sheet(
     decimal = _decimal(text, layout)
     sheet = parse(text, source, names, id_name, layout.separator, decimal, start, saved)
     _refuse_notes(text, layout, source)
-    if not (layout.header or choices.probability_names or sets_that_fit(sheet)):
+    if unnamed and not sets_that_fit(sheet):
         raise no_set_fits(
             f"{source}, which has no header (for Mplus, give the .out)", names
         )

@@ -110,6 +110,14 @@ def test_a_first_row_of_certainty_is_not_a_header(read, first):
     assert_allclose(read(f"{first}\n0,1\n0.5,0.5\n").posterior[:, 0], [1, 0, 0.5])
 
 
+def test_a_first_line_that_is_header_or_subject_is_asked_about(read):
+    text = pd.DataFrame(TAU, columns=[0.0, 1.0]).to_csv(index=False)
+    with pytest.raises(ValueError, match="header or a subject"):
+        read(text)
+    assert_allclose(read(text, columns="0.0,1.0").posterior, TAU)
+    assert_allclose(read(text, columns="V1,V2").posterior, [[0, 1], *TAU])
+
+
 def test_named_columns_ids_weights_and_outcome(read):
     text = "who,Low,High,w,y\n01,0.1,0.9,2,5\n02,0.75,0.25,1,NA\n"
     result = read(text, columns="high, low", ids="WHO", weights="w", outcome="Y")

@@ -1,6 +1,7 @@
 """Input checks, kept here so that the formulas stay visible elsewhere."""
 
 from collections.abc import Callable
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +22,13 @@ def refuse_rows(name: str, bad: ArrayLike, problem: Callable[[int], str]) -> Non
     if (rows := np.flatnonzero(bad)).size:
         more = f" ({rows.size} rows are like this.)" if rows.size > 1 else ""
         raise ValueError(f"{name}, row {rows[0] + 1}: {problem(int(rows[0]))}{more}")
+
+
+def as_count(value: object, name: str, least: int, most: float = np.inf) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        allowed = f" from {least} to {most}" if most < np.inf else f", {least} or more"
+        raise ValueError(f"{name} is {value!r}; give a whole number{allowed}.")
+    return int(value)
 
 
 def as_numbers(values: ArrayLike, name: str) -> FloatArray:

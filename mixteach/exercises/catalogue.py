@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from numbers import Integral
 from pathlib import Path
 
+from mixteach.core.checks import as_count
 from mixteach.exercises.marking import Choice, Marking, Question
 from mixteach.exercises.markup import inline_html, to_html, to_text
 from mixteach.exercises.variants import Definition
@@ -144,9 +144,7 @@ def exercise(name: str, variant: int = 0) -> Exercise:
     >>> exercise("bayes-update").check("2/5").correct
     True
     """
-    if not isinstance(variant, Integral) or variant < 0:
-        raise ValueError(f"variant is {variant!r}; give a whole number, 0 or more.")
-    return _served(str(name), int(variant))
+    return _served(str(name), as_count(variant, "variant", 0))
 
 
 @lru_cache(maxsize=8192)

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
+from mixteach.display.table import text_table
+
 _INLINE = re.compile(
     r"`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*|\^\{(?P<sup>[^}]+)\}"
     r"|_\{(?P<sub>[^}]+)\}|(?<=\b[^\W\d_])_(?P<short>[^\W_]+)\b"
@@ -92,9 +94,8 @@ def to_html(text: str) -> str:
 
 
 def _table_text(paragraph: str) -> str:
-    rows = _cells(paragraph)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    header, *body = _cells(paragraph)
+    return text_table(header, body, words=range(len(header)))
 
 
 def to_text(text: str) -> str:

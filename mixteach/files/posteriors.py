@@ -54,6 +54,11 @@ class Posteriors:
             table[self.choices.ids] = self.ids
         return table
 
+    @property
+    def column_names(self) -> list[str]:
+        """Those of `table`, without the work of building it."""
+        return list(self._frame.columns)
+
     def repeated_ids(self) -> int:
         """How many rows carry an id that an earlier row has."""
         if self._labels.dtype.kind != "S":

@@ -1,8 +1,6 @@
 """Long runs go a batch at a time, which bounds their memory and lets them show progress."""
 
 from collections.abc import Iterator
-from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +8,6 @@ Seed = int | np.random.Generator | None
 
 BATCH_NUMBERS = 100_000  # few enough posteriors to stay in the processor's cache
 PATIENCE = 3  # seconds before a progress bar appears
-
-
-def as_count(value: Any, name: str, least: int) -> int:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} is {value!r}; give a whole number, {least} or more.")
-    return int(value)
 
 
 def batches(total: int, size: int, unit: str, progress: bool) -> Iterator[range]:

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import chdtri
 
-from mixteach.core.checks import FloatArray, IntArray
+from mixteach.core.checks import FloatArray, IntArray, as_count
 from mixteach.inference.alignment import best_orders
-from mixteach.inference.batches import BATCH_NUMBERS, Seed, as_count, batches
+from mixteach.inference.batches import BATCH_NUMBERS, Seed, batches
 from mixteach.inference.estimates import as_level
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from textwrap import fill
 import numpy as np
 
 from mixteach.core.checks import FloatArray
+from mixteach.display.table import text_table
+from mixteach.inference.digits import number_format
 from mixteach.inference.estimates import quantity_names
 from mixteach.inference.resampling import rivals_note
-from mixteach.inference.text import number_format, text_table
 
 CONDITIONAL = "conditional on the posteriors"
 

@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from mixteach.core.checks import FloatArray
+from mixteach.core.checks import FloatArray, as_count
 from mixteach.core.sample import relative_entropy
+from mixteach.display.table import text_table
 from mixteach.inference.alignment import align_labels
-from mixteach.inference.batches import BATCH_NUMBERS, Seed, as_count, batches
+from mixteach.inference.batches import BATCH_NUMBERS, Seed, batches
 from mixteach.inference.bch import bch_estimates, bch_means
 from mixteach.inference.both_steps import resampled_means, summarise_draws
 from mixteach.inference.estimates import (
@@ -24,7 +25,6 @@ from mixteach.inference.naive import hard_estimates, weighted_estimates
 from mixteach.inference.population import Population, Sample
 from mixteach.inference.resampling import Resampling
 from mixteach.inference.studies import Studies
-from mixteach.inference.text import text_table
 
 Methods = dict[str, Callable[[Studies], Estimates]]
 

@@ -9,6 +9,7 @@ import numpy as np
 from mixteach.core.checks import FloatArray
 from mixteach.core.sample import relative_entropy
 from mixteach.core.subject import normalized_entropy
+from mixteach.display.table import text_table
 from mixteach.inference.batches import Seed
 from mixteach.inference.resampling import (
     RESAMPLES,
@@ -17,7 +18,6 @@ from mixteach.inference.resampling import (
     rivals_note,
 )
 from mixteach.inference.subjects import is_fit
-from mixteach.inference.text import text_table
 
 if TYPE_CHECKING:
     from mixteach.models import Fit

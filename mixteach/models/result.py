@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from mixteach.core.bayes import log_likelihood, posterior
 from mixteach.core.checks import FloatArray, as_numbers, refuse_rows
+from mixteach.display.table import text_table
 from mixteach.models.climb import climb
 from mixteach.models.likelihood import Likelihood
 from mixteach.models.model import BoolArray
@@ -148,16 +149,13 @@ class Fit:
         return f"{self.starts_agreed} of {self.starts} starts reached this optimum"
 
     def __repr__(self) -> str:
-        rows = [["", *self._class_names()], *self._rows()]
-        left = max(len(row[0]) for row in rows)
-        width = max(len(cell) for row in rows for cell in row[1:]) + 2
-        lines = [
-            name.ljust(left)
-            + "".join(cell.rjust(width) for cell in cells)
-            + ("  (shared)" if len(cells) < len(self.prevalence) else "")
-            for name, *cells in rows
-        ]
-        return "\n".join([self._title(), *lines, self._quality(), self._agreement()])
+        header = ["", *self._class_names(), ""]
+        rows = self._rows()
+        for row in rows:
+            gaps = len(header) - 1 - len(row)
+            row += [""] * gaps + ["(shared)" if gaps else ""]
+        table = text_table(header, rows)
+        return "\n".join([self._title(), table, self._quality(), self._agreement()])
 
     def _repr_html_(self) -> str:
         classes = len(self.prevalence)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from numbers import Integral
 
 import numpy as np
 
-from mixteach.core.checks import FloatArray
+from mixteach.core.checks import FloatArray, as_count
 from mixteach.models.climb import Summits, climb, joined
 from mixteach.models.likelihood import Likelihood
 from mixteach.models.model import BoolArray, Model
@@ -24,17 +23,9 @@ CHANCE_GAIN = 4.0  # what a second class can win from noise
 BINNING_ERROR = 5.0
 
 
-def whole_number(value: object, name: str, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise ValueError(
-            f"{name} is {value!r}; give a whole number from {least} to {most}."
-        )
-    return int(value)
-
-
 def fit_mixture(model: Model, classes: int, starts: int | None, seed: int) -> Fit:
     """Maximise the likelihood over prevalence and class parameters together."""
-    classes = whole_number(classes, "classes", 1, MAX_CLASSES)
+    classes = as_count(classes, "classes", 1, MAX_CLASSES)
     full = Likelihood(model, classes)
     if (subjects := len(model.ids)) <= max(len(full.reach), 2 * classes):
         raise ValueError(
@@ -46,7 +37,7 @@ def fit_mixture(model: Model, classes: int, starts: int | None, seed: int) -> Fi
     if starts is None:
         found = _search(rough, draw)
     else:
-        found = _climb_from(rough, draw.fresh(whole_number(starts, "starts", 1, 1000)))
+        found = _climb_from(rough, draw.fresh(as_count(starts, "starts", 1, 1000)))
     for likelihood in finer:
         _refine(likelihood, found)
 

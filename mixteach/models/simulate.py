@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixteach.core.bayes import posterior
-from mixteach.core.checks import FloatArray, IntArray, as_numbers, as_prior
+from mixteach.core.checks import FloatArray, IntArray, as_count, as_numbers, as_prior
 from mixteach.models.model import Simulated, positive
-from mixteach.models.search import whole_number
 
 Seed = int | np.random.Generator
 
@@ -22,7 +21,7 @@ def _per_class(**values: ArrayLike) -> FloatArray:
 
 
 def _priors(subjects: int, prevalence: ArrayLike, classes: int) -> FloatArray:
-    shape = whole_number(subjects, "subjects", 1, 10**8), classes
+    shape = as_count(subjects, "subjects", 1, 10**8), classes
     return np.broadcast_to(as_prior(prevalence, shape, "prevalence"), shape)
 
 

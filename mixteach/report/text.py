@@ -3,6 +3,7 @@
 import math
 import textwrap
 
+from mixteach.display.table import text_table
 from mixteach.report.sections import Section, Spread, Table
 from mixteach.report.wording import number, visible
 
@@ -41,16 +42,8 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 
 def _table(table: Table) -> str:
-    rows = [[*map(visible, row)] for row in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    aligners = [str.ljust] + [str.rjust] * (len(widths) - 1)
-    if table.last_is_words:
-        aligners[-1] = str.ljust
-    lines = (zip(aligners, row, widths, strict=True) for row in rows)
-    return "\n".join(
-        "  ".join(align(cell, width) for align, cell, width in line).rstrip()
-        for line in lines
-    )
+    header, *body = ([*map(visible, row)] for row in (table.header, *table.rows))
+    return text_table(header, body, (0, len(header) - 1) if table.last_is_words else (0,))
 
 
 def _spreads(spreads: list[Spread]) -> str:

@@ -133,7 +133,7 @@ class YourResults:
             self._say(str(error))
             return
         self._resetting = True
-        self._offer(list(posteriors.table.columns))
+        self._offer(posteriors.column_names)
         self._resetting = False
         page = base64.b64encode(report.html().encode()).decode()
         self.status.value = (

@@ -1,18 +1,9 @@
-"""Plain-text tables, which read the same in a terminal and in a notebook."""
+"""How many digits an estimate deserves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-
-def text_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Names on the left, then right-aligned columns."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join(
-        "   ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-        for row in (header, *rows)
-    )
 
 
 def number_format(values: ArrayLike, errors: ArrayLike) -> Callable[[float], str]:

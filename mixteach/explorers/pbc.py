@@ -15,8 +15,8 @@ YEARS = np.linspace(0, 14.5, 88)
 
 
 @cache
-def pbc_fit(classes: int = 2) -> Fit:
-    return fit_joint(VISITS, classes, starts=15)
+def pbc_fit() -> Fit:
+    return fit_joint(VISITS, classes=2, starts=15)
 
 
 def weibull_survival(

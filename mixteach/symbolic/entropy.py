@@ -61,7 +61,11 @@ def entropy_ceiling() -> Derivation:
         "So do the $K$ equal shares, and the right side vanishes.", right, sp.S.Zero
     )
     divergence = sp.Sum(tau * sp.log(tau / u), CLASSES)
-    steps.at_most("Turning the fraction over changes the sign.", sp.S.Zero, divergence)
+    steps.at_most(
+        "So the left side is at most 0. Turning its fraction over changes its sign.",
+        sp.S.Zero,
+        divergence,
+    )
     steps.define("Recall the entropy.", H, ENTROPY)
     steps.hide_so_far(last=1)
     split = sp.expand(steps.written_out(divergence.function)).args

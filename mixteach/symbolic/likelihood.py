@@ -120,7 +120,8 @@ def score_from_posteriors() -> Derivation:
         "Write out $m_i$ in the numerator, and collect terms.", tau - pi, spread * term
     )
     steps.equal(
-        "That is the subject's term in the score, times a factor that all subjects share.",
+        r"That is the subject's term in the score, times $\pi(1 - \pi)$. So divide by "
+        "that factor, and add over the subjects.",
         sp.Derivative(ell, pi),
         sp.Sum((tau - pi) / spread, SUBJECTS),
     )

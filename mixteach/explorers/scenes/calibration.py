@@ -24,7 +24,7 @@ def draw(figure: Figure) -> Update:
     figure.set_figheight(3.3)
     left, right = figure.subplots(1, 2, width_ratios=[1.35, 1])
     figure.subplots_adjust(left=0.05)
-    headline(figure, "A wrong model can be just as sure of itself")
+    headline(figure, "Posteriors can be checked only where the true classes are known")
     left.set_xlabel("simulated marker (SD within a class)")
     picture = FittedMarker(left, -3.5, 8)
     right.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])

@@ -24,7 +24,7 @@ SEED = 2
 def draw(figure: Figure) -> Update:
     axes, colour = figure.subplots(), class_colour(1)
     axes.set(
-        title="A posterior is an estimate too, and a small study leaves it loose",
+        title="A posterior is an estimate too, with an interval of its own",
         xlabel="simulated marker (SD within a class)",
         ylabel="posterior for class 2",
         xlim=(-2, 6),

@@ -53,7 +53,7 @@ def draw(figure: Figure) -> Update:
     curves.set_title("Late samples part the classes")
     spread.set(xlim=(0, 1), ylim=(0, 112), yticks=[0, 50, 100])
     spread.set(xlabel="posterior for fast", ylabel="% of subjects")
-    spread.set_title("Weak designs leave doubt")
+    spread.set_title("The design sets the doubt")
     spread.plot([PRIOR] * 2, [0, 102], ":", color=GREY, linewidth=1)
     spread.text(PRIOR, 104, "prior", color=GREY, ha="center", size=10)
     records = []

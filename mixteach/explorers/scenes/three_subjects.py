@@ -22,7 +22,7 @@ def draw(figure: Figure) -> Update:
     figure.set_figheight(2.9)
     people, expected, hard = figure.subplots(1, 3, width_ratios=[2.3, 1, 1])
     figure.subplots_adjust(left=0.12, bottom=0.18, top=0.76, wspace=0.3)
-    headline(figure, "Expected counts split each subject; hard counts round each one")
+    headline(figure, "The same three subjects give two different counts")
     people.set(xlim=(0, 1.42), ylim=(2.5, -0.5), xticks=[0, 0.5, 1])
     people.set_yticks(range(3), [f"subject {number}" for number in (1, 2, 3)])
     people.set_xlabel("posterior: class 1, then class 2", loc="left")
@@ -53,10 +53,7 @@ def draw(figure: Figure) -> Update:
             for index, label in enumerate(labels):
                 label.place(index, counts[index], f"{counts[index]:{form}}")
         relative = mt.relative_entropy(tau)
-        tie = (
-            " The tie rule alone settles a subject at 0.50."
-            * np.isclose(first, 0.5).any().item()
-        )
+        tie = " A subject at 0.50 is a tie." * np.isclose(first, 0.5).any().item()
         return Reading(
             {
                 "mean modal error": f"{mt.modal_error(tau).mean():.4f}",

@@ -18,7 +18,7 @@ def draw(figure: Figure) -> Update:
     risk, alive = figure.subplots(1, 2)
     risk.set(xlim=(0, 14.5), ylim=(0, 1), xticks=[0, 5, 10], yticks=[0, 0.5, 1])
     risk.set(xlabel="years since enrolment", ylabel="hazard, per year")
-    risk.set_title("The shape bends the hazard")
+    risk.set_title("The shape steers the hazard")
     probability_axes(alive, "share still alive")
     alive.set_title("The rate sets the time scale")
     alive.axhline(np.exp(-1), color=GREY, linestyle=":", linewidth=1)

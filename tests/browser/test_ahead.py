@@ -55,14 +55,14 @@ def test_hurried_moves_end_on_the_picture_that_python_draws(lab, name):
     cell = f"from mixteach.explorers import explore\nexplore({name!r})"
     page = lab.open(lab.write(f"{name}.ipynb", cell))
     errors = []
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda error: errors.append(error))
     outputs = jupyter.scroll_to(page, "explore(")
     reference, chance = explore(name), random.Random(name)
     for _ in range(40):
         control = chance.choice(list(reference.controls.values()))
         if hasattr(control, "options"):
             control.index = chance.randrange(len(control.options))
-            outputs.get_by_role("combobox").select_option(index=control.index)
+            outputs.get_by_role("combobox").select_option(control.label)
         elif hasattr(control, "min"):
             key, steps = chance.choice([("ArrowLeft", -1), ("ArrowRight", 1)])
             control.value += steps * control.step

@@ -17,11 +17,16 @@ def rounding_allowance(classes: int) -> float:
     return min(0.005 * classes, 0.05) + FLOAT_NOISE
 
 
-def refuse_rows(name: str, bad: ArrayLike, problem: Callable[[int], str]) -> None:
-    """Raise for the first row that `bad` marks, counting rows from 1 as people do."""
+def refuse_first(bad: ArrayLike, message: Callable[[int], str]) -> None:
+    """Raise for the first row that `bad` marks, and say how many it marks."""
     if (rows := np.flatnonzero(bad)).size:
         more = f" ({rows.size} rows are like this.)" if rows.size > 1 else ""
-        raise ValueError(f"{name}, row {rows[0] + 1}: {problem(int(rows[0]))}{more}")
+        raise ValueError(message(int(rows[0])) + more)
+
+
+def refuse_rows(name: str, bad: ArrayLike, problem: Callable[[int], str]) -> None:
+    """Name the first bad row, counting rows from 1 as people do."""
+    refuse_first(bad, lambda row: f"{name}, row {row + 1}: {problem(row)}")
 
 
 def as_count(value: object, name: str, least: int, most: float = np.inf) -> int:

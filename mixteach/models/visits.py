@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mixteach.core.checks import FloatArray
+from mixteach.core.checks import FloatArray, refuse_first
 from mixteach.models.model import BoolArray
 
 
@@ -88,13 +88,12 @@ class Visits:
 
     def refuse(self, bad: BoolArray, problem: Callable[[int], str]) -> None:
         """Raise for the first row that `bad` marks, naming its subject."""
-        if (rows := np.flatnonzero(bad)).size:
-            row = int(rows[0])
-            more = f" ({rows.size} rows are like this.)" if rows.size > 1 else ""
+
+        def message(row: int) -> str:
             subject = self.ids[self.subject[row]]
-            raise ValueError(
-                f"table, subject {subject}, row {row + 1}: {problem(row)}{more}"
-            )
+            return f"table, subject {subject}, row {row + 1}: {problem(row)}"
+
+        refuse_first(bad, message)
 
     def require(self, name: str, good: BoolArray, remedy: str) -> None:
         self.refuse(~good, lambda row: f"{name} is {self[name][row]:g}; {remedy}.")

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from mixteach.course import LESSONS
+from mixteach.display.table import text_table
 from mixteach.exercises.catalogue import lesson_of, names
 from mixteach.exercises.records import Download
 from mixteach.exercises.standing import Standing, counted, standings
@@ -70,10 +71,12 @@ class Gradebook:
         if not makers:
             return f"{size}. None made a known mistake."
         ranked = sorted(makers, key=lambda n: (-len(makers[n]), -treated[n].total(), n))
-        width = max(map(len, ranked[:SHOWN_MISTAKES]))
-        lines = [f"Students  Times  {'Mistake':{width}}  Treated in"]
+        rows = []
         for name in ranked[:SHOWN_MISTAKES]:
             [(lesson, _)] = treated[name].most_common(1)
-            tally = f"{len(makers[name]):8}  {treated[name].total():5}"
-            lines.append(f"{tally}  {name:{width}}  {LESSONS[lesson]}")
-        return f"{size}. Their commonest mistakes:\n\n" + "\n".join(lines)
+            tallies = len(makers[name]), treated[name].total()
+            rows.append([*map(str, tallies), name, str(LESSONS[lesson])])
+        table = text_table(
+            ["Students", "Times", "Mistake", "Treated in"], rows, words=(2, 3)
+        )
+        return f"{size}. Their commonest mistakes:\n\n{table}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from mixteach.core.subject import entropy
-from mixteach.exercises.marking import Choice, Mistake, Number, Question
+from mixteach.exercises.marking import Choice, Mistake, Number, Question, rounded
 from mixteach.exercises.markup import num, table, vector
 from mixteach.exercises.variants import question, steps
 
@@ -25,11 +25,6 @@ __all__ = [
     "table",
     "vector",
 ]
-
-
-def rounded(answer: float) -> float:
-    """An answer as the learner is asked to give it, to three significant digits."""
-    return float(f"{answer:.2e}")
 
 
 def base_ten(natural: float) -> Mistake:

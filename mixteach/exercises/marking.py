@@ -33,6 +33,11 @@ class Verdict:
     mistake: Mistake | None = None
 
 
+def rounded(answer: float) -> float:
+    """An answer as the learner is asked to give it, to three significant digits."""
+    return float(f"{answer:.2e}")
+
+
 def _last_digit(value: float, digits: int = 3) -> float:
     """The size of one unit in the last of so many significant digits."""
     return 10.0 ** (exponent(value) - digits + 1) if abs(value) > 1e-12 else 1e-9
@@ -41,7 +46,7 @@ def _last_digit(value: float, digits: int = 3) -> float:
 def _agrees(typed: float, value: float) -> bool:
     """Whether `typed` is `value` to three significant digits."""
     return abs(typed - value) <= 0.500001 * _last_digit(value) or (
-        f"{typed:.2e}" == f"{value:.2e}"
+        rounded(typed) == rounded(value)
     )
 
 

@@ -12,6 +12,7 @@ from mixteach.explorers import caption
 from mixteach.explorers.ahead import drawing_ahead, stamped
 from mixteach.explorers.frame import draw_frame
 from mixteach.explorers.painter import Painter
+from mixteach.explorers.scene import Reading
 
 
 class Explorer:
@@ -47,6 +48,14 @@ class Explorer:
             raise self.error
 
     @property
+    def reading(self) -> Reading:
+        return self._frame.reading
+
+    @property
+    def error(self) -> Exception | None:
+        return self._frame.error
+
+    @property
     def values(self) -> dict[str, Any]:
         """The settings, less the float noise that a browser's slider adds."""
         raw = {name: control.value for name, control in self.controls.items()}
@@ -66,7 +75,6 @@ class Explorer:
         if self.refits:
             self.widget.add_class("mixteach-working")
         self._frame = draw_frame(self._update, self._painter, self.values)
-        self.reading, self.error = self._frame.reading, self._frame.error
         self.view.value = stamped(self._frame.html, self.controls)
         if self.refits:
             self.widget.remove_class("mixteach-working")

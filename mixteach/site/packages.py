@@ -124,6 +124,10 @@ class Runtime:
         }
         for name, archive in own_archives(course_files).items():
             self.packages[name] = [self.keep(name, archive)]
+        self.later: dict[
+            str, list[str]
+        ] = {}  # an archive, and the modules that call for it
+        self.fonts: dict[str, str] = {}  # where each belongs, and its address
 
     def keep(self, name: str, archive: bytes) -> str:
         """Add an archive at an address that changes with it, so that caches hold."""
@@ -132,4 +136,5 @@ class Runtime:
         return address
 
     def manifest(self) -> dict[str, Any]:
-        return {"home": self.home, "stdlib": self.stdlib, "packages": self.packages}
+        parts = "home", "stdlib", "packages", "later", "fonts"
+        return {part: getattr(self, part) for part in parts}

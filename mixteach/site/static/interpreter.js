@@ -7,40 +7,84 @@ import importlib, importlib.machinery, sys
 
 class Finder:
     def find_spec(self, name, path=None, target=None):
-        if path is None and install(name):
+        if name in waiting:
+            if trouble := install(name):
+                raise OSError(trouble)  # an ImportError would be taken for "not installed"
             importlib.invalidate_caches()
-            return importlib.machinery.PathFinder.find_spec(name)
+            return importlib.machinery.PathFinder.find_spec(name, path)
 
 sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder) + 1, Finder())
 `;
 const SITE_PACKAGES = "/lib/python3.12/site-packages";
+const INPUT_OUTPUT_ERROR = 29; // Emscripten's EIO
 
-/** `read(address, name)` gives an archive's bytes at once; `locate` gives its full address. */
-export async function startInterpreter(loadPyodide, manifest, { locate, read }) {
+/**
+ * `read(address, name)` gives a file's bytes at once, `locate(address)` gives its full
+ * address, and `forget(address)` drops a damaged copy. packages.py describes the manifest.
+ */
+export async function startInterpreter(loadPyodide, manifest, { locate, read, forget }) {
   const pyodide = await loadPyodide({
     indexURL: locate(manifest.home),
     stdLibURL: locate(manifest.stdlib),
     env: { HOME: "/home/pyodide", MPLBACKEND: "agg" },
   });
+  const { FS } = pyodide;
   const waiting = new Map(Object.entries(manifest.packages));
+  for (const [address, modules] of Object.entries(manifest.later)) {
+    for (const name of modules) waiting.set(name, [address]);
+  }
 
   // An extension module finds a shared library only if it is open under its bare name.
   function link(library) {
-    const readFile = () => pyodide.FS.readFile(`${SITE_PACKAGES}/${library}`);
+    const readFile = () => FS.readFile(`${SITE_PACKAGES}/${library}`);
     const fs = { findObject: () => true, readFile };
     pyodide._module.loadDynamicLibrary(library, { global: true, nodelete: true, fs });
   }
 
-  function install(name) {
-    if (!waiting.has(name)) return false;
-    const archives = waiting.get(name).map((address) => read(address, name));
-    for (const bytes of archives) {
-      pyodide.unpackArchive(bytes, "zip", { extractDir: SITE_PACKAGES });
+  // matplotlib must find each of its fonts in place, so an empty file fills as it is opened.
+  function promiseFont(path, address) {
+    FS.writeFile(path, "");
+    const { node } = FS.lookupPath(path);
+    const usual = node.stream_ops;
+    function open() {
+      try {
+        const bytes = read(address, "fonts");
+        node.stream_ops = usual;
+        FS.writeFile(path, bytes);
+      } catch {
+        throw new FS.ErrnoError(INPUT_OUTPUT_ERROR); // any other error would end Python
+      }
     }
-    if (name === "scipy") link("libopenblas.so");
-    return waiting.delete(name);
+    node.stream_ops = { ...usual, open };
   }
 
-  pyodide.runPython(FINDER, { globals: pyodide.toPy({ install }) });
+  function unpack(address, name) {
+    const bytes = read(address, name);
+    try {
+      pyodide.unpackArchive(bytes, "zip", { extractDir: SITE_PACKAGES });
+    } catch {
+      forget(address);
+      throw new Error(`${name} arrived damaged. Try again.`);
+    }
+  }
+
+  /** Gives what went wrong, if anything did. */
+  function install(name) {
+    try {
+      for (const address of waiting.get(name)) unpack(address, name);
+    } catch (error) {
+      return error.message;
+    }
+    if (name === "scipy") link("libopenblas.so");
+    if (name === "matplotlib") {
+      for (const [path, address] of Object.entries(manifest.fonts)) {
+        promiseFont(`${SITE_PACKAGES}/${path}`, address);
+      }
+    }
+    waiting.delete(name);
+  }
+
+  const globals = pyodide.toPy({ install, waiting }, { depth: 1 });
+  pyodide.runPython(FINDER, { globals });
   return pyodide;
 }

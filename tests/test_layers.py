@@ -17,7 +17,7 @@ LAYERS = [
     {"__init__"},
     {"models", "files", "population"},
     {"inference"},
-    {"explorers", "exercises", "report"},
+    {"explorers", "exercises", "predictions", "report"},
     {"course", "project"},
     {"site"},
     {"classroom"},

@@ -7,7 +7,8 @@
 //   host.listen(hear)  calls `hear(message)` for each of Python's `tell(message)`
 //   host.connection    "waiting" for Python to start, "live" or "gone"
 //   host.closed        an AbortSignal, for when the panel leaves the page
-// Whatever `render` returns is offered to the page.
+// Whatever `render` returns is offered to the page. A module that never asks sets
+// `render.needsNoPython`, and is then neither dimmed nor told to wait.
 //
 // A message that is unanswered when Python comes back is sent again, perhaps to a new
 // object. So it should say all that it means, and be harmless to hear twice.
@@ -60,10 +61,11 @@ export function mount(parent, render, { opening, send }) {
     if (state === host.connection && words === advice) return;
     const revived = state === "live" && host.connection !== "live";
     host.connection = root.dataset.connection = state;
+    if (revived) for (const { packet } of [...unanswered.values()]) send(packet);
+    if (render.needsNoPython) return;
     element.inert = state === "gone";
     advice = words;
     say(words);
-    if (revived) for (const { packet } of [...unanswered.values()]) send(packet);
   }
 
   function open(state) {

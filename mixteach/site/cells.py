@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from symtable import SymbolTable, symtable
 
-PANEL_MAKERS = ("explore", "exercise", "progress", "YourResults")
+PANEL_MAKERS = ("explore", "exercise", "predict", "progress", "YourResults")
 
 
 @dataclass(frozen=True)

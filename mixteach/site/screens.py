@@ -42,6 +42,10 @@ def _screens_of(blocks: Sequence[Tag], whole: bool) -> Iterator[Screen]:
     steps: Screen = []
     explored = False
     for block in blocks:
+        if _is(block, "predict"):
+            question = [*question, block]
+            yield question
+            continue
         if not (asks(block) or _is(block, "explore") or block.name == "details"):
             if not _is(block, "panel"):
                 steps.append(block)
@@ -49,16 +53,17 @@ def _screens_of(blocks: Sequence[Tag], whole: bool) -> Iterator[Screen]:
         evidence = [step for step in steps if _is(step, "cell")]
         if block.name == "details" and question and not explored:
             # A cell answers this prediction, so it must not share the question's screen.
-            yield question
+            if len(question) == 1:  # with options, it has had its screen
+                yield question
             if evidence:
-                yield [*question, *evidence]
+                yield [question[0], *evidence]
         elif whole:
             yield from _paged(steps)
         steps = []
         if asks(block):
             question, explored = [block], False
         else:
-            yield [*question, block]
+            yield [*question[:1], block]
             explored = block.name != "details"
             question = question if explored else []
     if whole:

@@ -23,6 +23,7 @@ class Poll(NamedTuple):
     name: str
     question: str
     reveal: str
+    options: tuple[str, ...] = ()  # in HTML too. With none, the answer is in free words
 
 
 def changing_text(html: str, change: Callable[[str], str]) -> str:

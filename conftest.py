@@ -1,6 +1,7 @@
 """Settings shared by the tests, the doctests and the notebooks."""
 
 import os
+import socket
 from pathlib import Path
 
 import pytest
@@ -38,4 +39,15 @@ def _own_trust_store(tmp_path_factory):
     """Copying lessons signs them. Keep those signatures out of the developer's Jupyter."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_downloads(tmp_path_factory):
+    """A site's build finds an empty cache, and a mirror that refuses to connect."""
+    with socket.socket() as deaf, pytest.MonkeyPatch.context() as patch:
+        deaf.bind(("127.0.0.1", 0))
+        patch.setenv("MIXTEACH_MIRROR", f"http://127.0.0.1:{deaf.getsockname()[1]}/")
+        patch.setenv("MIXTEACH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("no_proxy", "127.0.0.1")
         yield

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from secrets import token_hex
 
+DRAFT = ".mixteach-"  # starts the name of a file that is still being written
+
 
 def write_whole(files: Mapping[Path, bytes]) -> None:
     """Write each file beside its place, and move them in only once all are complete."""
@@ -16,7 +18,7 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
                 path.write_bytes(content)
                 continue
             target = path.resolve()  # a link keeps pointing at the file
-            drafts[target] = target.with_name(f".mixteach-{token_hex(8)}")
+            drafts[target] = target.with_name(DRAFT + token_hex(8))
             _write_draft(drafts[target], content, target)
         for path, draft in drafts.items():
             draft.replace(path)

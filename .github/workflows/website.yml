@@ -15,25 +15,16 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    env:
-      PYODIDE: 0.27.7
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
       - run: pip install .
-      - name: Fetch Pyodide
-        shell: bash
-        run: |
-          curl --fail --silent --show-error --location \
-            "https://github.com/pyodide/pyodide/releases/download/$PYODIDE/pyodide-$PYODIDE.tar.bz2" |
-            tar --extract --bzip2 --directory "$RUNNER_TEMP"
-      - run: mixteach site _site --pyodide "$RUNNER_TEMP/pyodide"
-      - uses: actions/upload-pages-artifact@v3
+      - run: mixteach site _site
+      - name: Publish only a site that has its own Pyodide
+        run: ls _site/pyodide-*/pyodide.asm.wasm
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
 
@@ -48,4 +39,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

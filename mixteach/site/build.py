@@ -14,7 +14,7 @@ from mixteach.exercises import journal
 from mixteach.report.upload import LARGEST_UPLOAD
 from mixteach.site import look
 from mixteach.site.bytecode import precompile
-from mixteach.site.folder import write_site, written_before
+from mixteach.site.folder import RECORD, write_site, written_before
 from mixteach.site.packages import FOR_ANY_PAGE, FOR_PICTURES, Runtime, release_files
 from mixteach.site.pages import TEMPLATES, Page, read_page
 from mixteach.site.store import BrowserStore
@@ -24,24 +24,30 @@ def build(
     out: Path,
     notebooks: Sequence[Path],
     pyodide: Path | None = None,
-    node: str | None = None,
     course_files: Mapping[str, bytes] | None = None,
+    listed: Sequence[str] = (),
 ) -> None:
     """Write a page for each notebook, in this order. The first is also the front page.
 
     `pyodide` is an unpacked release to copy from; without it, pages load Pyodide from its
-    makers' CDN. With a release, `node` names a Node.js with which to compile its bytecode.
-    `course_files` are those of a course folder, for the browser to load.
+    makers' CDN. `course_files` are those of a course folder, for the browser to load.
+    Those that are `listed` also stand beside the pages, for links to reach.
     """
-    written_before(out)  # a refusal should come before the wait
-    runtime = Runtime(release_files(pyodide) if pyodide else None, course_files or {})
+    course_files = course_files or {}
+    before = written_before(out)  # a refusal should come before the wait
+    if not pyodide and any(name.endswith(".wasm") for name in before):
+        raise ValueError(
+            f"{out} holds a site with its own Pyodide, so it was left alone rather than "
+            "made to depend on the CDN. For pages that do, give another folder."
+        )
+    runtime = Runtime(release_files(pyodide) if pyodide else None, course_files)
     names = [path.name for path in notebooks]
     pages = []
     for path in [path.absolute() for path in notebooks]:
         with _as_a_new_reader(), chdir(path.parent):  # where Jupyter would run it
             pages.append(read_page(path, names))
-    if pyodide and node:
-        precompile(runtime, node)
+    if pyodide:
+        precompile(runtime)
     shared = look.shared_files()
     # Named by its content, so that no browser mixes the scripts of two builds.
     home = f"assets-{hashlib.sha256(b''.join(shared.values())).hexdigest()[:12]}/"
@@ -50,7 +56,9 @@ def build(
         files[f"{page.notebook.stem}.html"] = html.encode()
         files[f"notebooks/{page.notebook.name}"] = page.notebook.read_bytes()
     files["index.html"] = files[f"{notebooks[0].stem}.html"]
-    write_site(out, files)
+    if taken := sorted({*files, RECORD} & set(listed)):
+        raise ValueError(f"The site has a {taken[0]} of its own; rename the course's.")
+    write_site(out, files | {name: course_files[name] for name in listed})
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from mixteach.storage import write_whole
+from mixteach.storage import DRAFT, write_whole
 
 RECORD = "mixteach-site.json"  # the files that the last build wrote
 
@@ -17,7 +17,7 @@ def written_before(folder: Path) -> set[str]:
         raise ValueError(
             f"{folder} is not a folder, so it was left alone; give another name."
         )
-    if not folder.exists() or not any(folder.iterdir()):
+    if not folder.exists() or set(folder.iterdir()) == _drafts(folder):
         return set()
     try:
         return {str(name) for name in json.loads((folder / RECORD).read_bytes())["files"]}
@@ -38,6 +38,9 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
                 f"{folder / name} was not written by `mixteach site`, so nothing was "
                 "changed; move it, or give another folder."
             )
+    for place in {(root / name).parent for name in {*before, RECORD}}:
+        for draft in _drafts(place):  # of a build that was given no time to tidy
+            draft.unlink()
     # Recorded first, so that a build that is cut short can be run again.
     _record(root, before | set(files))
     write_whole({root / name: content for name, content in files.items()})
@@ -46,6 +49,10 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
         with suppress(OSError):  # up to the first folder that still holds something
             os.removedirs((root / name).parent)
     _record(root, set(files))
+
+
+def _drafts(folder: Path) -> set[Path]:
+    return set(folder.glob(DRAFT + "[0-9a-f]" * 16))
 
 
 def _record(root: Path, names: set[str]) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 import mixteach
 
 VERSION = "0.27.7"
-CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
+HOST = "https://cdn.jsdelivr.net/"
+CDN = f"{HOST}pyodide/v{VERSION}/full/"
 RELEASE = f"https://github.com/pyodide/pyodide/releases/tag/{VERSION}"
 LOCK, STDLIB = "pyodide-lock.json", "python_stdlib.zip"
 INTERPRETER = ("pyodide.js", "pyodide.asm.js", "pyodide.asm.wasm", LOCK, STDLIB)
@@ -36,6 +37,7 @@ FROM_PYODIDE = {
     "pytz": [f"pytz-2024.1-py2.{_PURE}"],
     "scipy": ["openblas-0.3.26.zip", f"scipy-1.14.1-{_WASM}"],
 }
+WHEELS = [name for names in FROM_PYODIDE.values() for name in names]
 # Pure Python, copied from this installation: the versions that the lessons were run with.
 FROM_HERE = (
     *("sympy", "mpmath", "jinja2", "markupsafe", "tqdm", "openpyxl", "et_xmlfile"),
@@ -65,13 +67,12 @@ def release_files(folder: Path) -> dict[str, bytes]:
         raise ValueError(f"{folder} has no readable {LOCK}. {remedy}") from None
     if version != VERSION:
         raise ValueError(f"{folder} holds Pyodide {version}, not {VERSION}. {remedy}")
-    wheels = [name for names in FROM_PYODIDE.values() for name in names]
     files = {}
-    for name in (*INTERPRETER, *wheels):
+    for name in (*INTERPRETER, *WHEELS):
         if not (folder / name).is_file():
             raise ValueError(f"{folder} lacks {name}. {remedy}")
         files[name] = (folder / name).read_bytes()
-        if name in wheels and hashlib.sha256(files[name]).hexdigest() != digests.get(name):
+        if name in WHEELS and hashlib.sha256(files[name]).hexdigest() != digests.get(name):
             raise ValueError(f"{folder / name} is damaged. {remedy}")
     return files
 
@@ -129,9 +130,9 @@ class Runtime:
         ] = {}  # an archive, and the modules that call for it
         self.fonts: dict[str, str] = {}  # where each belongs, and its address
 
-    def keep(self, name: str, archive: bytes) -> str:
-        """Add an archive at an address that changes with it, so that caches hold."""
-        address = f"python/{name}-{hashlib.sha256(archive).hexdigest()[:12]}.zip"
+    def keep(self, name: str, archive: bytes, suffix: str = ".zip") -> str:
+        """Add a file at an address that changes with it, so that caches hold."""
+        address = f"python/{name}-{hashlib.sha256(archive).hexdigest()[:12]}{suffix}"
         self.files[address] = archive
         return address
 

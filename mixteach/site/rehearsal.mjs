@@ -19,6 +19,7 @@ const { loadPyodide } = createRequire(import.meta.url)(resolve(manifest.home, "p
 const pyodide = await startInterpreter(loadPyodide, manifest, {
   locate: (address) => resolve(address),
   read: (address) => new Uint8Array(readFileSync(address)),
+  forget() {},
 });
 const made = pyodide.pyimport("mixteach.site.rehearsal").rehearse(pyodide.toPy(modules));
 writeFileSync("made.zip", made.toJs());

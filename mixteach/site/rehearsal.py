@@ -1,7 +1,9 @@
 """The part of `bytecode.py` that runs in Pyodide."""
 
+import codecs
 import importlib
 import io
+import json
 import marshal
 import sys
 import zipfile
@@ -17,20 +19,37 @@ _HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 
 def rehearse(modules: Iterable[str]) -> bytes:
-    """Import these and draw once. Gives a zip of the files that this made."""
+    """Import these. Gives a zip of the files that this made, and of early.json."""
     sys.dont_write_bytecode = False
+    tried = set()  # an import that fails, as one for Windows does, needs its file too
+
+    def note(event: str, given: tuple[str, ...]) -> None:
+        if event == "import":
+            tried.add(given[0])
+
+    sys.addaudithook(note)
+    _first_minute()
+    early = json.dumps(sorted({*sys.modules, *tried}))
     for name in modules:
         with suppress(ModuleNotFoundError):  # Jupyter's adapter, and the build's own tools
             importlib.import_module(name)
-    from matplotlib.figure import Figure
-
-    figure = Figure()
-    figure.subplots().plot([0, 1])
-    figure.savefig(io.BytesIO(), format="png")
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("early.json", early)
         for name, content in sorted({*_from_packages(), *_from_stdlib()}):
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def _first_minute() -> None:
+    """What every page does, with an early lesson's explorer and a question."""
+    importlib.import_module("mixteach.site.worker")
+    from mixteach.exercises import exercise, names
+    from mixteach.exercises.form import AnswerForm
+    from mixteach.explorers import explore
+
+    explore("bayes-table").opening()
+    AnswerForm(exercise(names()[0])).opening()
+    codecs.lookup("utf-8-sig")  # for a course's settings
 
 
 def _sources() -> list[str]:

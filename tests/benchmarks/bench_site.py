@@ -35,8 +35,8 @@ def run():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         start = time.perf_counter()
-        build(folder / "site", notebooks(), pyodide, shutil.which("node"))
-        yield Row("`mixteach site --pyodide`", time.perf_counter() - start)
+        build(folder / "site", notebooks(), pyodide)
+        yield Row("`mixteach site`", time.perf_counter() - start)
         lite = build_jupyterlite(folder, lesson, pyodide)
         with hosting(folder / "site") as ours, hosting(lite) as theirs:
             yield from race(ours, theirs, lesson)

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from conftest import need
@@ -17,7 +15,6 @@ def pyodide():
 @pytest.fixture(scope="package")
 def site(pyodide, tmp_path_factory):
     """The whole course, with its own copy of Pyodide."""
-    need(shutil.which("node"), "needs Node.js on PATH")
     folder = tmp_path_factory.mktemp("host") / "course"
     assert main(["site", str(folder), "--pyodide", str(pyodide)]) == 0
     return folder
@@ -62,7 +59,7 @@ def reader(browser):
 
 @pytest.fixture(scope="package")
 def cdn_site(tmp_path_factory):
-    """The whole course, as it is built by default."""
+    """The whole course, with pages that load Pyodide from the CDN."""
     folder = tmp_path_factory.mktemp("host") / "default"
-    assert main(["site", str(folder)]) == 0
+    assert main(["site", str(folder), "--cdn"]) == 0
     return folder

@@ -1,11 +1,13 @@
 """A plain static host on loopback, and what a reader does on a site's pages."""
 
 import contextlib
+import gzip
 import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
@@ -25,13 +27,18 @@ class _Handler(SimpleHTTPRequestHandler):
         self.server.before(self.path)
         if any(part in self.path for part in self.server.refused):
             self.send_error(404)
+        elif any(part in self.path for part in self.server.signed_out):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Cache-Control", "max-age=600")
+            self.end_headers()
+            self.wfile.write(b"<h1>Sign in</h1>")
         else:
             with contextlib.suppress(ConnectionError):
                 super().do_GET()
 
     def guess_type(self, path):
-        known = self.server.knows_wasm or not path.endswith(".wasm")
-        return super().guess_type(path) if known else "application/octet-stream"
+        return self.server.types.get(Path(path).suffix) or super().guess_type(path)
 
     def copyfile(self, source, outputfile):
         self.server.sent.append((self.path, os.fstat(source.fileno()).st_size))
@@ -52,13 +59,25 @@ class Host(ThreadingHTTPServer):
         self.folder = folder
         self.sent = []  # (path, bytes) of each file
         self.refused = []  # parts of the paths that it does not find
-        self.knows_wasm = True
+        self.signed_out = []  # and of those for which it sends its login page
+        self.types = {}  # the wrong ones that it sends, by suffix
         self.gate = threading.Event()  # while it is shut, Python cannot be fetched
         self.gate.set()
 
     def before(self, path):
         if path.endswith(".wasm"):
             self.gate.wait()
+
+    def carried(self):
+        """The bytes sent so far, if text and WebAssembly went gzipped, as on most hosts."""
+        files = [self.folder.parent / unquote(path[1:]) for path, _ in self.sent]
+        return sum(
+            one.stat().st_size
+            if one.suffix in (".zip", ".ttf", ".png", ".woff")
+            else len(gzip.compress(one.read_bytes(), 6))
+            for one in files
+            if one.is_file()
+        )
 
     def page(self, start):
         """The address of the page whose name starts so."""

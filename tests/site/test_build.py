@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -166,8 +165,3 @@ def test_a_wrong_pyodide_is_refused_before_anything_is_written(
     assert main(["site", str(tmp_path / "site"), "--pyodide", str(tmp_path)]) == 1
     assert words in capsys.readouterr().err
     assert not (tmp_path / "site").exists()
-
-
-def test_the_workflow_fetches_the_pinned_pyodide():
-    workflow = Path(__file__).parents[2] / ".github/workflows/website.yml"
-    assert f"PYODIDE: {packages.VERSION}\n" in workflow.read_text("utf-8")

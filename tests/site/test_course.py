@@ -19,18 +19,22 @@ def from_data():
     return Question("Halve the dose.", [Number("Its half", half)], [], "Divide by 2.")"""
 
 
-def test_its_exercises_and_scenes_run_and_count(reader, pyodide, tmp_path, monkeypatch):
+def test_its_exercises_and_scenes_run_and_count(
+    reader, pyodide, tmp_path, monkeypatch, capsys
+):
     monkeypatch.chdir(tmp_path)
     main(["new", "mine"])
     Path("mine/course.toml").write_text(f'lessons = ["{OWN}"]\nfiles = ["dose.txt"]')
     Path("mine/dose.txt").write_text("14")
     Path("mine/key.txt").write_text("for the lecturer alone")
     notebook = nbformat.read(Path("mine", OWN), 4)
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell("Get [the dose](dose.txt)."))
     notebook.cells += map(nbformat.v4.new_code_cell, [IN_A_CELL, 'exercise("in-a-cell")'])
     nbformat.write(notebook, Path("mine", OWN))
     with monkeypatch.context() as patch:
-        patch.setenv("PATH", "")  # with no Node.js, the build is quick
+        patch.setattr("mixteach.site.build.precompile", lambda _: None)  # it is slow
         assert main(["site", "site", "--course", "mine", "--pyodide", str(pyodide)]) == 0
+    assert "  dose.txt\n" in capsys.readouterr().out
     del DEFINED["in-a-cell"]
     with zipfile.ZipFile(next(Path("site/python").glob("mixteach-*"))) as archive:
         texts = [Path(name).name for name in archive.namelist() if name.endswith(".txt")]
@@ -40,6 +44,8 @@ def test_its_exercises_and_scenes_run_and_count(reader, pyodide, tmp_path, monke
         page = reader().new_page()
         page.goto(host.address)
         page.locator("table").get_by_role("link", name="50 Screening").click()
+        link = page.get_by_role("link", name="the dose").get_attribute("href")
+        assert page.request.get(host.address + link).text() == "14"
         says(answer(page, "Someone tests positive.", "0.9"), "the other way round")
         says(answer(page, "Someone tests positive.", "0.269"), "Solved")
         says(answer(page, "Halve the dose", "7"), "Solved")

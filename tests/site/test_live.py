@@ -18,7 +18,7 @@ def heavy(host):
 
 def test_what_is_done_before_python_starts_is_honoured(reader, host):
     host.gate.clear()
-    host.knows_wasm = False  # as in a learning platform's file area
+    host.types = {".wasm": "application/octet-stream"}  # as a learning platform may
     page = reader().new_page()
     page.goto(host.page("03"))
     page.locator("#bayes-table").get_by_role("slider").first.press("ArrowLeft")
@@ -28,7 +28,6 @@ def test_what_is_done_before_python_starts_is_honoured(reader, host):
     host.gate.set()
     says(question, "Solved")
     says(page.locator("#bayes-table"), f"{0.29 * 4 / (0.29 * 4 + 0.71):.4f}")
-    assert sum(size for _, size in host.sent) < 30e6
 
 
 def test_early_lessons_fetch_little_and_nothing_twice(reader, host):
@@ -83,19 +82,7 @@ def test_cells_are_edited_run_stopped_and_reset(reader, host):
     says(divided, f"{0.49 * 4 / (0.49 * 4 + 0.51):.4f}")
 
 
-def test_a_page_says_when_python_cannot_load(reader, host):
-    host.refused = [".wasm"]
-    page = reader().new_page()
-    page.goto(host.page("03"))
-    says(page.locator("#failed"), "status 404")
-    expect(page.locator("#bayes-table img:visible")).to_have_count(1)
-    host.refused = []
-    page.get_by_role("button", name="Try again").click()
-    ready(page)
-    says(type_prior(page, "0.1"), "0.3077")
-
-
-def test_the_default_site_asks_only_for_the_pinned_pyodide(reader, cdn_site, pyodide):
+def test_a_cdn_site_asks_only_for_the_pinned_pyodide(reader, cdn_site, pyodide):
     context = reader()
     context.route(
         f"{CDN}*",

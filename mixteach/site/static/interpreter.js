@@ -7,11 +7,13 @@ import importlib, importlib.machinery, sys
 
 class Finder:
     def find_spec(self, name, path=None, target=None):
-        if name in waiting:
+        if name in offered:
             if trouble := install(name):
                 raise OSError(trouble)  # an ImportError would be taken for "not installed"
             importlib.invalidate_caches()
-            return importlib.machinery.PathFinder.find_spec(name, path)
+            # Its package may lie elsewhere, in the standard library's zip.
+            folder = "/".join([home, *name.split(".")[:-1]])
+            return importlib.machinery.PathFinder.find_spec(name, [folder])
 
 sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder) + 1, Finder())
 `;
@@ -29,9 +31,10 @@ export async function startInterpreter(loadPyodide, manifest, { locate, read, fo
     env: { HOME: "/home/pyodide", MPLBACKEND: "agg" },
   });
   const { FS } = pyodide;
-  const waiting = new Map(Object.entries(manifest.packages));
+  const unpacked = new Set();
+  const archivesOf = new Map(Object.entries(manifest.packages));
   for (const [address, modules] of Object.entries(manifest.later)) {
-    for (const name of modules) waiting.set(name, [address]);
+    for (const name of modules) archivesOf.set(name, [address]);
   }
 
   // An extension module finds a shared library only if it is open under its bare name.
@@ -59,9 +62,11 @@ export async function startInterpreter(loadPyodide, manifest, { locate, read, fo
   }
 
   function unpack(address, name) {
+    if (unpacked.has(address)) return;
     const bytes = read(address, name);
     try {
       pyodide.unpackArchive(bytes, "zip", { extractDir: SITE_PACKAGES });
+      unpacked.add(address);
     } catch {
       forget(address);
       throw new Error(`${name} arrived damaged. Try again.`);
@@ -71,7 +76,7 @@ export async function startInterpreter(loadPyodide, manifest, { locate, read, fo
   /** Gives what went wrong, if anything did. */
   function install(name) {
     try {
-      for (const address of waiting.get(name)) unpack(address, name);
+      for (const address of archivesOf.get(name)) unpack(address, name);
     } catch (error) {
       return error.message;
     }
@@ -81,10 +86,9 @@ export async function startInterpreter(loadPyodide, manifest, { locate, read, fo
         promiseFont(`${SITE_PACKAGES}/${path}`, address);
       }
     }
-    waiting.delete(name);
   }
 
-  const globals = pyodide.toPy({ install, waiting }, { depth: 1 });
+  const globals = pyodide.toPy({ install, offered: archivesOf, home: SITE_PACKAGES }, { depth: 1 });
   pyodide.runPython(FINDER, { globals });
   return pyodide;
 }

@@ -14,7 +14,7 @@ export function showStatus(python) {
     bar.value = 0.05;
     bar.hidden = state !== "starting";
     byId("failed").hidden = byId("retry").hidden = state !== "failed";
-    if (reason) byId("reason").textContent = `The browser says: ${reason}`;
+    if (state === "failed") window.explainFailure(reason); // see trouble.html
   });
   python.on("starting", ({ share }) => {
     bar.value = share;

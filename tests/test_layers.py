@@ -18,7 +18,7 @@ LAYERS = [
     {"models", "files", "population"},
     {"inference"},
     {"explorers", "exercises", "predictions", "report"},
-    {"course", "project"},
+    {"bank", "course", "project"},
     {"site"},
     {"classroom"},
     {"commands"},

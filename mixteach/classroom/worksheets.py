@@ -7,8 +7,9 @@ from pathlib import Path
 
 import jinja2
 
+from mixteach.bank import problems
 from mixteach.classroom.output import write_beside
-from mixteach.classroom.scheme import allot, scheme_html
+from mixteach.classroom.scheme import allot, grids, scheme_html
 from mixteach.classroom.selection import select
 from mixteach.curriculum import outline
 from mixteach.display.words import counted
@@ -19,21 +20,27 @@ from mixteach.exercises.variants import DISTINCT_VARIANTS, seeded
 
 MOST_STUDENTS = 2000
 USUAL_QUESTIONS = 12
+USUAL_PROBLEMS = 8  # those of the bank are longer
 _MOST_REPEATS = 200  # this many repeated sheets in a row, and the questions have run out
 
 Sheet = Sequence[Posed]
 
 
 def choose_exercises(
-    lessons: Sequence[int], exercises: Sequence[str], per_lesson: int | None
+    lessons: Sequence[int],
+    exercises: Sequence[str],
+    per_lesson: int | None,
+    bank: bool = False,
 ) -> list[str]:
     """Each lesson's first few exercises, and those named. With neither, every lesson."""
-    lessons = [*set(lessons if lessons or exercises else filter(names, outline().lessons))]
+    if not lessons and not exercises:
+        lessons = [*filter(problems if bank else names, outline().lessons)]
     if per_lesson is None:
-        per_lesson = max(1, USUAL_QUESTIONS // max(1, len(lessons)))
+        usual = USUAL_PROBLEMS if bank else USUAL_QUESTIONS
+        per_lesson = max(1, usual // max(1, len(set(lessons))))
     elif per_lesson < 1:
         raise ValueError(f"--per-lesson is {per_lesson}; give 1 or more.")
-    return select(lessons, exercises, most=per_lesson)
+    return select(lessons, exercises, most=per_lesson, bank=bank)
 
 
 def _variants(name: str, seed: int, reuse: bool) -> Iterator[Posed]:
@@ -74,11 +81,11 @@ def deal(students: int, seed: int, chosen: Sequence[str]) -> list[Sheet]:
 
 
 def _question(posed: Posed, marks: Sequence[float]) -> str:
-    return posed.prompt_html(blank='<span class="blank"></span>')
+    return posed.prompt_html('<span class="blank"></span>', marks)
 
 
 def _answered(posed: Posed, marks: Sequence[float]) -> str:
-    working = to_html(posed.worked_solution())
+    working = to_html(posed.worked_solution()) if posed.question.parts else ""
     return (
         f'{posed.prompt_html()}<div class="working">{working}</div>'
         f'<div class="scheme">{scheme_html(posed, marks)}</div>'
@@ -93,21 +100,24 @@ def write_worksheets(
     title: str | None = None,
     marks: Sequence[float] = (),
 ) -> list[Path]:
-    """Returns the paths of the sheets and of the key. Only the key knows the seed."""
+    """Returns the paths of the sheets, the key and the solutions. The key has the seed."""
     by_part = [tuple(parts) for parts in allot(chosen, marks)]
+    sheets = deal(students, seed, chosen)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."), autoescape=True
     )
     render = partial(
         pages.get_template("worksheets.html").render,
-        sheets=deal(students, seed, chosen),
         title=title or "Latent-class probabilities",
         marks=by_part,
         total=sum(map(sum, by_part)),
         counted=counted,
     )
     contents = {
-        "worksheets.html": render(body=cache(_question), key=False),
-        "key.html": render(body=cache(_answered), key=True, seed=seed),
+        "worksheets.html": render(kind="sheets", sheets=sheets, body=cache(_question)),
+        "key.html": render(
+            kind="key", sheets=sheets[:1], body=_answered, grids=grids(sheets), seed=seed
+        ),
+        "solutions.html": render(kind="solutions", sheets=sheets, body=cache(_answered)),
     }
     return write_beside(folder, {name: page.encode() for name, page in contents.items()})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mixteach.commands import Commands
 from mixteach.commands.course import run_with_course
-from mixteach.commands.selection import add_selection
+from mixteach.commands.selection import add_bank, add_selection
 from mixteach.storage import save_as
 
 
@@ -37,11 +37,12 @@ def register(commands: Commands) -> None:
         help="the folder to write in (default: ./worksheets)",
     )
     add_selection(sheets, default="all")
+    add_bank(sheets)
     sheets.add_argument(
         "--per-lesson",
         type=int,
         metavar="N",
-        help="questions from each lesson (default: about 12 on a sheet)",
+        help="questions from each lesson (default: about 12 on a sheet, or 8 with --bank)",
     )
     sheets.add_argument("--title", help="the heading of each sheet")
     sheets.add_argument(
@@ -94,13 +95,16 @@ def register(commands: Commands) -> None:
 def _worksheets(options: argparse.Namespace) -> None:
     from mixteach.classroom.worksheets import choose_exercises, write_worksheets
 
-    chosen = choose_exercises(options.lessons, options.exercises, options.per_lesson)
+    chosen = choose_exercises(
+        options.lessons, options.exercises, options.per_lesson, options.bank
+    )
     seed = secrets.randbits(64) if options.seed is None else options.seed
     title = options.title or (options.course and options.course.title)
-    sheets, key = write_worksheets(
+    sheets, key, solutions = write_worksheets(
         options.out, chosen, options.students, seed, title, options.marks
     )
     print(f"Sheets to print: {sheets}\nKey, for you alone: {key}")
+    print(f"Each sheet's solutions, to look up or hand back: {solutions}")
 
 
 def _gradebook(options: argparse.Namespace) -> None:

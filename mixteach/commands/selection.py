@@ -27,6 +27,14 @@ def add_selection(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def add_bank(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--bank",
+        action="store_true",
+        help="set the lessons' exam problems, which students have not seen on the site",
+    )
+
+
 class _Gather(argparse.Action):
     def __call__(
         self, _: object, options: argparse.Namespace, lists: Any, flag: str | None = None

@@ -27,7 +27,7 @@ def names(lesson: int | None = None) -> list[str]:
     wanted: list[int | None] = [*outline().lessons, None] if lesson is None else [lesson]
     for number in filter(None, wanted):
         _load(number)
-    found = [one for one in DEFINED.values() if one.lesson in wanted]
+    found = [one for one in DEFINED.values() if one.lesson in wanted and not one.in_bank]
     found.sort(key=lambda one: (wanted.index(one.lesson), not is_ours(one.build)))
     return [one.name for one in found]
 

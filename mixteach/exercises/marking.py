@@ -271,6 +271,13 @@ class Question:
     parts: Sequence[Number | Choice]
     hints: Sequence[str]
     solution: str
+    # An essay has no parts. A person marks it, and gives a mark for each of these points.
+    scheme: Sequence[str] = ()
+
+    @property
+    def marking_scheme(self) -> str:
+        points = (f"**{at}.** {point}" for at, point in enumerate(self.scheme, start=1))
+        return "\n".join(["One mark for each point, in any words:", *points])
 
     def mark(self, texts: Sequence[str]) -> "Marking":
         """Takes one text for each part."""

@@ -1,18 +1,23 @@
 """The light markup of question text, which serves panels, plain Python and paper alike.
 
-It knows **bold**, `code`, subscripts (f_F, τ_{i1}), superscripts (π^{4}), line breaks,
-blank lines between paragraphs, and tables whose lines start with a bar.
+It knows **bold**, `code`, subscripts (f_F, τ_{i1}), superscripts (π^{4}), $LaTeX$, line
+breaks, blank lines between paragraphs, and tables whose lines start with a bar.
 """
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 
 from mixteach.display.table import html_table, text_table
 
+# Dollars hug their formula, and no digit follows them, so "$5 or $10" is only money.
+LATEX = (
+    r"\$\$(?P<shown>[^$]+)\$\$"
+    r"|(?<![\w$\\])\$(?P<maths>[^\s$](?:[^$\n]*[^\s$])?)\$(?![\d$])"
+)
 _INLINE = re.compile(
-    r"`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*|\^\{(?P<sup>[^}]+)\}"
+    LATEX + r"|`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*|\^\{(?P<sup>[^}]+)\}"
     r"|_\{(?P<sub>[^}]+)\}|(?<=\b[^\W\d_])_(?P<short>[^\W_]+)\b"
 )
 
@@ -53,12 +58,18 @@ def _cells(paragraph: str) -> list[list[str]]:
 
 def _tagged(match: re.Match[str]) -> str:
     kind = str(match.lastgroup)
+    if kind in ("maths", "shown"):
+        from mixteach.display.maths import mathml  # a download that few questions need
+
+        return mathml(unescape(match[kind]), shown=kind == "shown")
     inner = _INLINE.sub(_tagged, match[kind]) if kind == "strong" else match[kind]
     tag = "sub" if kind == "short" else kind
     return f"<{tag}>{inner}</{tag}>"
 
 
 def _untagged(match: re.Match[str]) -> str:
+    if match.lastgroup in ("maths", "shown"):
+        return match[0]
     if match.lastgroup in ("code", "strong"):
         return match[match.lastgroup]
     return re.sub(r"\{(\w+)\}", r"\1", match[0]).replace("{", "(").replace("}", ")")

@@ -83,10 +83,17 @@ class Posed:
         texts += [""] * (len(parts) - len(texts))
         return self.question.mark(texts)
 
-    def prompt_html(self, blank: str = "") -> str:
-        """The question for reading, with `blank` where a number would be written."""
-        blocks = [to_html(self.question.text)]
-        for label, part in zip(self.labels, self.question.parts, strict=True):
+    def prompt_html(self, blank: str = "", marks: Sequence[float] = ()) -> str:
+        """The question for reading, with `blank` where a number would be written.
+
+        Where there are several parts, each shows its `marks`.
+        """
+        blocks, labels = [to_html(self.question.text)], self.labels
+        if len(marks) > 1:
+            labels = [
+                f"{one} [{worth:g}]" for one, worth in zip(labels, marks, strict=True)
+            ]
+        for label, part in zip(labels, self.question.parts, strict=True):
             if isinstance(part, Choice):
                 options = "<br>".join(
                     f"<span>({letter}) {inline_html(text)}</span>"

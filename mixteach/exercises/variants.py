@@ -43,6 +43,7 @@ class Definition:
     build: Builder
     ranges: dict[str, Sequence[Any]]
     release: Release
+    in_bank: bool = False  # set in exams, and in no lesson
     _distinct: dict[str, Question] = field(default_factory=dict)  # by wording
     _tried: set[int] = field(default_factory=set)
     _draws: int = 0

@@ -82,7 +82,9 @@ def own_archives(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     ours = {
         path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
         for path in sorted(PACKAGE.rglob("*"))
-        if path.is_file() and path.suffix not in (".pyc", ".ipynb")
+        if path.is_file()
+        and path.suffix not in (".pyc", ".ipynb")
+        and not path.is_relative_to(PACKAGE / "bank")  # exam problems, with their answers
     }
     home = COURSE.relative_to(PACKAGE.parent).as_posix()
     ours |= {f"{home}/{name}": content for name, content in course_files.items()}

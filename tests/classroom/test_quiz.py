@@ -15,7 +15,7 @@ from mixteach.exercises.authoring import Choice, Mistake, Number, Question, ques
 from mixteach.exercises.markup import inline_html
 from mixteach.exercises.registry import DEFINED
 
-ODD = r"f(y) :-) {1:SA:=x} {#1} a~b #c \(x\) $$y$$ [blank] <b>&amp; @@PLUGINFILE@@ &"
+ODD = r"f(y) :-) {1:SA:=x} {#1} a~b #c \(x\) $5 $6 [blank] <b>&amp; @@PLUGINFILE@@ &"
 
 
 def export(tmp_path, kind, *options):

@@ -8,6 +8,7 @@ from functools import partial
 from mixteach.course.checks.finding import Finding, crash, each_once
 from mixteach.exercises.catalogue import definition
 from mixteach.exercises.marking import Choice, Mistake, Number
+from mixteach.exercises.markup import LATEX
 from mixteach.exercises.posed import Posed
 from mixteach.exercises.variants import DISTINCT_VARIANTS
 from mixteach.user_code import place_in
@@ -18,7 +19,8 @@ _UNTIDY = {
     r"\.\d*(0{7}|9{7})\d": "shows a number with float noise; write it with num()",
     r"\bnp\.": "shows a NumPy value as code; write it with num()",
     r"\bnan\b": 'shows "nan"',
-    r"\\|\$[^\d\s]": "seems to hold LaTeX, which is not typeset; write it in Unicode",
+    r"\\[a-zA-Z(\[]": "seems to hold LaTeX outside dollar signs; write it as $\\pi$",
+    "[\a\b\f\r\t\v]": 'holds a control character; write LaTeX in a raw string, r"…"',
 }
 
 
@@ -85,11 +87,17 @@ def _wording(posed: Posed) -> Iterator[str]:
     parts = posed.question.parts
     replies = [mistake.reply for part in parts for mistake in part.mistakes]
     text = "\n".join([posed.prompt, *posed.hints, posed.solution, *replies])
+    text = re.sub(LATEX, _left_of_formula, text)
     yield from (f"it {words}." for slip, words in _UNTIDY.items() if re.search(slip, text))
     if isinstance(posed.question.hints, str) or len(posed.hints) < 2:
         yield "give it a list of at least two hints."
     if not replies:
         yield "it diagnoses no mistake."
+
+
+def _left_of_formula(formula: re.Match[str]) -> str:
+    """All but its commands, since Python may have made a form feed of \\frac."""
+    return formula[0].replace("\\", "")
 
 
 def _collisions(distinct: list[Posed]) -> Iterator[str]:

@@ -88,7 +88,7 @@ def readings(text: str, units: Sequence[str] = ()) -> list[float]:
     """
     if len(text) > LONGEST_ANSWER:
         raise ValueError(f"it is longer than {LONGEST_ANSWER} characters")
-    text = re.split("[=≈~]", _plain(text))[-1]  # of "τ = 2/5 = 0.4", the last counts
+    text = re.split("[=≈~]", plain(text))[-1]  # of "τ = 2/5 = 0.4", the last counts
     text = _ASIDES.sub("", text.strip().removesuffix(".")).strip()
     text = _without_unit(re.sub(r"per ?cent\b", "%", text), units)
     spellings = [_RAISED_POINT.sub(r"\1.\2", text)]
@@ -103,7 +103,7 @@ def readings(text: str, units: Sequence[str] = ()) -> list[float]:
     return list(dict.fromkeys(value for one in spellings for value in _values(one)))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """In lower case, with ordinary signs for look-alikes and nothing that is invisible."""
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda run: f"^({run[0].translate(_RAISED)})", text)
     text = "".join(
@@ -125,7 +125,7 @@ def _without_unit(text: str, units: Sequence[str]) -> str:
     words = (word for word in _WORD.finditer(text) if not _OPERATIONS.fullmatch(word[0]))
     if not (first := next(words, None)):
         return text
-    allowed = {_spelt_alike(_plain(unit)) for unit in units}
+    allowed = {_spelt_alike(plain(unit)) for unit in units}
     number, unit = text[: first.start()].rstrip("( "), text[first.start() :]
     if number and _spelt_alike(unit) in allowed:
         return number
@@ -144,12 +144,15 @@ def _values(text: str) -> list[float]:
     if sides := re.fullmatch(r"(.*[^-+*/^ ]) ?\(((?:[^()]|\([^()]*\))+)\)", text):
         with suppress(ValueError):
             rough, exact = sorted(map(_value, sides.groups()), key=_decimals)
-            if abs(rough - exact) <= min(
-                0.500001 / 10 ** _decimals(rough), abs(exact) / 10
-            ):
+            if rounds_to(exact, rough):
                 first, second = ({*side} & {"%", "/"} for side in sides.groups())
                 return [exact] if first != second else [exact, product]
     return [product]
+
+
+def rounds_to(exact: float, rough: float) -> bool:
+    """Whether `rough` is `exact` to fewer decimals, and within a tenth of it."""
+    return abs(rough - exact) <= min(0.500001 / 10 ** _decimals(rough), abs(exact) / 10)
 
 
 def _decimals(value: float) -> int:

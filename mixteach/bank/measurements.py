@@ -61,7 +61,7 @@ def two_scales(s: Scenario, draw: Draw) -> Question | None:
         ),
         choice(
             f"You are asked whether to {s.action}. What do you say?",
-            "Two defensible models disagree here, so first get more evidence.",
+            "Sound models disagree here, so get more evidence.",
             "Follow the model that has the lower BIC, and report that one alone.",
             "Follow either model, since they agree on nearly every label.",
             "Bootstrap the better model, and its interval will cover this doubt.",

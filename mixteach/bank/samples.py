@@ -41,7 +41,7 @@ def audit_report(s: Scenario, draw: Draw) -> Question | None:
         choice(
             f"Every class is later settled by {s.gold}, and all five labels prove right. "
             "What does that say of the mean modal error?",
-            "Little: it is an expected rate, and five labels hardly test it.",
+            "Little: five labels hardly test an expected rate.",
             "It was miscalculated, since it should equal the observed rate.",
             "The model is wrong, since it promised that some labels would fail.",
             "It was only an upper limit, which the observed rate cannot pass.",
@@ -122,7 +122,7 @@ def shrinkage(s: Scenario, draw: Draw) -> Question:
         ),
         choice(
             f"With a hundred times as many {s.many}, what happens to the two differences?",
-            "Both settle more tightly on values that are too small.",
+            "Both settle on values that are too small.",
             "Both approach the true difference, as the errors cancel.",
             "The weighted one alone approaches the true difference.",
             "The hard one alone approaches the true difference.",
@@ -317,7 +317,7 @@ def read_output(s: Scenario, draw: Draw) -> Question:
         choice(
             f"The saved posteriors have {n.sum()} rows and no id. Your file of outcomes "
             f"has {n.sum() + draw(5, 15)} rows. How do you put them together?",
-            "Fit again, saving an id beside the posteriors, and join on it.",
+            "Fit again, saving an id, and join on it.",
             "Pair the rows in order, and drop the outcomes left at the end.",
             "Give the spare outcomes the prevalences, and pair the rest in order.",
             "Sort both files by their first column, and pair the rows.",

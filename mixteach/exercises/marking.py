@@ -11,8 +11,8 @@ from typing import Literal
 
 import numpy as np
 
-from mixteach.arithmetic import readings
 from mixteach.exercises.markup import num, to_text
+from mixteach.exercises.phrasing import meanings
 from mixteach.exercises.precision import (
     DIGITS,
     agrees,
@@ -73,7 +73,7 @@ class Number:
     def allowed_units(self) -> list[str]:
         """Labels name a unit as in "The clearance, in L/h" or "The number of classes"."""
         named = re.findall(r"(?:, in|number of) ([^,]+?)[.?]?$", to_text(self.label))
-        return [*named, *self.units]
+        return [*named, *self.units, *["times"] * bool(re.search(r"\bratio\b", self.label))]
 
     @cached_property
     def accepted(self) -> tuple[float, float]:
@@ -140,11 +140,11 @@ class Number:
         if not text.strip():
             return Verdict("empty", "There is no answer here yet. Type a number.")
         try:
-            meanings = readings(text, self.allowed_units)
+            values = meanings(text, to_text(self.label), self.allowed_units)
         except ValueError as reason:
             examples = "Type a number or a calculation, such as 0.35, 7/20, 35% or log(7)."
             return Verdict("unreadable", f"That cannot be read: {reason}. {examples}")
-        typed = next(filter(self._accepts, meanings), meanings[0])
+        typed = next(filter(self._accepts, values), values[0])
         if self._accepts(typed):
             return Verdict("right", "Right.", value=typed)
         if mistake := self._mistake_behind(typed):

@@ -46,6 +46,11 @@ def test_the_solution_passes_and_a_remembered_answer_does_not(name):
     [
         (lambda ax, bics: ax.bar([1, 2, 3], bics), "Right"),
         (lambda ax, bics: (ax.axvline(3), ax.scatter([1, 2, 3], bics)), "Right"),
+        (lambda ax, bics: [ax.plot(k, bics[k - 1], "o") for k in (1, 2, 3)], "Right"),
+        (lambda ax, bics: [ax.scatter(k, bics[k - 1]) for k in (3, 1, 2, 2)], "Right"),
+        (lambda ax, bics: [ax.bar(k, bics[k - 1]) for k in (1, 2, 3)], "Right"),
+        (lambda ax, bics: [ax.plot(range(1, k + 1), bics[:k]) for k in (1, 2, 3)], "Right"),
+        (lambda ax, bics: [ax.scatter(k, bics[0]) for k in (1, 2, 3)], "Not right yet"),
         (lambda ax, bics: bics, "Nothing was drawn on ax"),
         (lambda ax, bics: ax.plot([2, 3], bics[1:]), "draws 2 points, and not 3"),
         (lambda ax, bics: ax.plot(bics, [1, 2, 3]), "Not right yet"),

@@ -191,8 +191,8 @@ def score_direction(
     )
     return Question(
         _two_subjects(share, first, second)
-        + "The score is the slope of ℓ at this π. A subject's posterior for fast, τ = π "
-        "f_F / m, is the fast term's share of the marginal density m.",
+        + "The score is the slope of ℓ at this π. A subject's share, τ = π f_F / m, is the "
+        "fast term's part of the marginal density m.",
         [
             Number(
                 "The score",
@@ -216,28 +216,26 @@ def score_direction(
                 ],
             ),
             Number(
-                "The mean of the two posteriors",
+                "The mean of the two shares",
                 tau.mean(),
                 [
                     mistakes.giving_the_prior(
                         share,
-                        "That is π itself. The mean posterior equals π only where the "
+                        "That is π itself. The mean share equals π only where the "
                         "score is zero.",
                     ),
                     mistakes.ignoring_the_prior(
                         mt.posterior(0.5, f)[:, 0].mean(),
-                        "Those posteriors use the densities alone. Weight them by π and 1 "
-                        "− π.",
+                        "Those shares use the densities alone. Weight them by π and 1 − π.",
                     ),
                     mistakes.sum_for_mean(
                         tau.sum(),
-                        "That is the sum of the posteriors. Divide by the number of "
-                        "subjects.",
+                        "That is the sum of the shares. Divide by the number of subjects.",
                     ),
                     mistakes.hard_for_expected(
                         (tau > 0.5).mean(),
                         "That counts each subject wholly in their likelier class. Average "
-                        "the posteriors themselves.",
+                        "the shares themselves.",
                     ),
                 ],
                 follows=lambda slope: share + slope * share * (1 - share) / 2,
@@ -250,7 +248,7 @@ def score_direction(
         solution=f"m_1 = {_weighted_sum(share, first)}\n"
         f"m_2 = {_weighted_sum(share, second)}\n"
         f"The score is {pulls} = {num(score)}.\n\n"
-        f"The posteriors are {num(tau[0])} and {num(tau[1])}, with mean "
+        f"The shares are {num(tau[0])} and {num(tau[1])}, with mean "
         f"{num(tau.mean())}. The two results agree: the score is Σ (τ − π) / (π (1 − π)), "
         f"so both put the peak {'above' if score > 0 else 'below'} {share}.",
     )
@@ -351,8 +349,8 @@ def class_densities() -> Question:
                 "have.",
                 [
                     mistakes.density_at_estimated_effect(
-                        "The record's density at the η that suits this subject best under "
-                        "fast.",
+                        "The record's density at the one value of η that suits this "
+                        "subject best under fast.",
                         "That treats η as known. Like the class it is hidden, so we take "
                         "a weighted sum over its values, which is an integral.",
                     ),

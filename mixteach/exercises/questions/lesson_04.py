@@ -287,7 +287,7 @@ def tie_rule() -> Question:
         [
             Choice(
                 "What does that assignment tell you?",
-                "Only how the software breaks ties, which a report should state.",
+                "Only which rule the software uses to break ties.",
                 [
                     Mistake(
                         "A tie rule read as evidence",
@@ -368,7 +368,7 @@ def whole_record() -> Question:
         [
             Choice(
                 "How can both be?",
-                "They condition on different records, so they answer different questions.",
+                "They condition on different records, so the questions differ.",
                 [
                     Mistake(
                         "Expecting one posterior for each subject",

@@ -180,12 +180,12 @@ def weighted_mean() -> Question:
         [
             Choice(
                 "Why is that a description, and not a correction?",
-                "It leaves the classes mixed, and ignores the fit's uncertainty and how "
-                "subjects were sampled.",
+                "It leaves the classes mixed, and ignores the fit's error and the sampling "
+                "design.",
                 [
                     mistakes.weighting_as_correction(
-                        "It is unbiased in a large sample, and only its standard errors "
-                        "are too small.",
+                        "It is unbiased in a large enough sample, and only its standard "
+                        "errors are too small.",
                         "The means themselves are pulled together, because each draws on "
                         "members of the other class. More subjects do not undo that.",
                     ),
@@ -226,7 +226,7 @@ def labels_as_data() -> Question:
         [
             Choice(
                 "What can that do to the results?",
-                "It can distort estimates, standard errors and tests, in either direction.",
+                "It can distort estimates and tests, in either direction.",
                 [
                     mistakes.one_direction_of_bias(
                         "It can only shrink effects, so a significant result is safe.",

@@ -194,7 +194,8 @@ def collapsed_class() -> Question:
                 [
                     Mistake(
                         "A collapsed class read as the best fit",
-                        "The other, since the highest likelihood always wins.",
+                        "The other, since the highest likelihood always wins, however few "
+                        "starts reach it.",
                         "A spike on any one value sends the likelihood towards infinity, "
                         "whatever the data. It is no evidence of a class.",
                     ),

@@ -178,16 +178,16 @@ def certainty_ceiling() -> Question:
         [
             Choice(
                 "What happens to the posteriors?",
-                "They stay uncertain for subjects whose clearance either class could give.",
+                "They stay uncertain in the overlap.",
                 [
                     Mistake(
                         "A known clearance read as a known class",
-                        "They all reach 0 or 1.",
+                        "They all reach 0 or 1, as the noise has gone.",
                         "A clearance of 7 could be a low fast one or a high slow one, "
                         "however well it is measured.",
                     ),
                     mistakes.giving_the_prior(
-                        "They all return to the prevalence.",
+                        "They all return to the prevalence, as the classes overlap.",
                         "A very high or very low clearance is still strong evidence.",
                     ),
                 ],

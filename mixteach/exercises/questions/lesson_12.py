@@ -152,7 +152,7 @@ def posterior_interval() -> Question:
         [
             Choice(
                 "What do you expect for a patient with the same record?",
-                "A narrow interval, around a posterior that may still be far from 0 and 1.",
+                "A narrow interval, but perhaps still far from 0 and 1.",
                 [
                     mistakes.more_subjects_separate_classes(
                         "A narrow interval, around a posterior that is now almost 0 or 1.",

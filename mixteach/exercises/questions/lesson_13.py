@@ -185,7 +185,7 @@ def outcome_or_indicator() -> Question:
         [
             Choice(
                 "For which column might BCH give valid class means?",
-                "Days off work in the following year",
+                "Days off work",
                 [
                     mistakes.record_as_external(
                         "The pain score at week 6",
@@ -222,7 +222,7 @@ def methods_sentence() -> Question:
         [
             Choice(
                 "Which sentence do those figures support?",
-                "Under the fitted model, we expect 7% of the assignments to be wrong.",
+                "The fitted model expects 7% of labels to be wrong.",
                 [
                     mistakes.bound_as_threshold(
                         "Entropy exceeded 0.8, so the labels can be treated as known.",

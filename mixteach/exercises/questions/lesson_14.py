@@ -288,7 +288,7 @@ def no_gold_standard() -> Question:
         [
             Choice(
                 "What must be true for that to be right?",
-                "Class 2 is the infected, and the tests make their errors independently.",
+                "Class 2 is the infected, and the tests err independently.",
                 [
                     mistakes.entropy_proves_classes(
                         "The relative entropy is high, so that few patients are in doubt.",

@@ -198,17 +198,19 @@ def which_covariate_is_safe() -> Question:
         [
             Choice(
                 "Which of these facts would break the method's assumption?",
-                "Among people who are not depressed, women more often say that they cry.",
+                "Among people who are not depressed, women more often say they cry.",
                 [
                     Mistake(
                         "An effect through the class taken for a direct one",
-                        "Over the whole sample, women say yes more often to every item.",
+                        "Over the whole sample, women say yes more often than men to every "
+                        "item.",
                         "That is just what we expect if more women are depressed. The "
                         "assumption is about people in the same class.",
                     ),
                     Mistake(
                         "Wrong labels taken to break the three-step",
-                        "About one label in five is wrong, for women and men alike.",
+                        "About one label in five is wrong, for the women and for the men "
+                        "alike.",
                         "That is the problem that the three-step corrects. It needs only "
                         "that the chances of error are the same in both groups.",
                     ),

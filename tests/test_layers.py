@@ -16,7 +16,7 @@ LAYERS = [
     {"posteriors"},
     {"__init__"},
     {"models", "files", "population"},
-    {"inference"},
+    {"inference", "enzyme"},
     {"explorers", "exercises", "predictions", "report"},
     {"bank", "course", "project"},
     {"site"},

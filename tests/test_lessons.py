@@ -6,6 +6,8 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 
 import nbformat
@@ -86,7 +88,7 @@ def test_a_stored_notebook_is_whole_and_fully_checked(name):
 @pytest.mark.parametrize("name", [name for name in STORED if name != GLOSSARY])
 def test_a_panels_cell_runs_first_in_a_fresh_kernel(name):
     """A newcomer clicks a question, far down the page, and presses Shift+Enter."""
-    calls = re.compile(r"\b(exercise|explore|progress|YourResults)\(")
+    calls = re.compile(r"\b(exercise|explore|predict|progress|YourResults)\(")
     code = [cell.source for cell in STORED[name].cells if cell.cell_type == "code"]
     panels = list(filter(calls.search, code))
     assert panels or any("study.check_" in cell for cell in code)
@@ -94,6 +96,46 @@ def test_a_panels_cell_runs_first_in_a_fresh_kernel(name):
         nodes = list(ast.walk(ast.parse(cell)))
         used = {node.id for node in nodes if isinstance(node, ast.Name)}
         assert used <= {node.name for node in nodes if isinstance(node, ast.alias)}, cell
+
+
+def words(cell):
+    prose = re.sub(r"\$\$.*?\$\$|<[^>]*>|\]\([^)]*\)", " ", cell.source, flags=re.S)
+    return len(re.findall(r"\S*\w\S*", prose)) if cell.cell_type == "markdown" else 0
+
+
+def calls(cell, function):
+    return cell.cell_type == "code" and f"{function}(" in cell.source
+
+
+@pytest.mark.parametrize("name", [lesson.filename for lesson in LESSONS.values()])
+def test_a_lesson_is_short_and_asks_as_it_goes(name):
+    cells = STORED[name].cells
+    read = list(accumulate(map(words, cells)))
+    asked = [
+        so_far
+        for so_far, cell in zip(read, cells, strict=True)
+        if calls(cell, "exercise") or re.search(r"^study\.check_", cell.source, re.M)
+    ]
+    assert read[-1] < 1900
+    assert asked[0] <= 0.4 * read[-1]
+    assert max(Counter(asked).values()) <= 2  # no heap of questions at the end
+
+
+@pytest.mark.parametrize("name", [lesson.filename for lesson in LESSONS.values()])
+def test_a_prediction_is_one_question_then_options_then_a_reveal(name):
+    order = ""
+    for cell in STORED[name].cells:
+        order += "o" * calls(cell, "predict")
+        if cell.cell_type == "markdown":
+            for found in re.findall(r"<details|\*\*[^*\n]+\?\*\*", cell.source):
+                order += "r" if found == "<details" else "q" * found.count("?")
+    assert re.fullmatch("(qor)+", order)
+
+
+def test_lesson_2_does_not_lean_on_bayes_rule():
+    name = LESSONS[2].filename
+    text = source(name, "markdown") + source(name, "code")
+    assert not re.search(r"[Pp]osterior|\bEM\b", text)
 
 
 def test_exported_html_shows_the_picture_with_its_alt_text():

@@ -304,11 +304,12 @@ def test_each_prediction_is_a_poll_with_its_own_reveal(tmp_path):
     polls = {one.findtext("name/text"): one for one in root.iterfind("question[name]")}
     assert {one.findtext("defaultgrade") for one in polls.values()} == {"0"}
     first = polls["Lesson 01, prediction 1"].findtext("questiontext/text")
-    assert "How does the curve change?" in text(first)
-    assert "<mi>π</mi>" in first and "$" not in first
+    assert "how will the curve differ?" in text(first)
+    reveal = polls["Lesson 01, prediction 1"].findtext("generalfeedback/text")
+    assert "<mi>π</mi>" in reveal and "$" not in reveal
     second = polls["Lesson 03, prediction 2"]
     asked = text(second.findtext("questiontext/text"))
-    assert "The dotted line" in asked and "two upright lines meet?" in asked
+    assert "low concentrations" in asked and "The dotted line" not in asked
     reveals = [one.findtext("generalfeedback/text") for one in polls.values()]
     assert len(set(filter(None, reveals))) == len(polls)
     assert not re.search("<summary|<details|ipynb", "".join(reveals))

@@ -43,7 +43,8 @@ def test_students_get_the_chosen_lessons_and_nothing_unlisted(folder, copy, edit
     others = {"course.toml", "a.csv", EXERCISES, "scenes/predictive_value.py"}
     assert files == {*order, GLOSSARY, *others}
     links = [re.findall(r"\]\((\d\w+\.ipynb)", text(name)) for name in order]
-    assert links == [[*order[1:], order[1]], *([one] for one in [*order[2:], START_PAGE])]
+    assert links[0] == [*order[1:], order[1]]
+    assert [each[-1] for each in links] == [*order[1:], START_PAGE]
     assert text(START_PAGE).startswith("# Who is ill")
     assert "90 minutes" not in text(START_PAGE)
     assert f"({GLOSSARY}#Posterior)" in text(BAYES)

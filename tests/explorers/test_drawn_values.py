@@ -63,7 +63,7 @@ def test_cost_of_errors():
 
 
 def test_enzyme_histogram():
-    (axes,) = plots("enzyme-histogram")
+    axes, _ = plots("enzyme-histogram")
     counts, edges, _ = axes.patches[0].get_data()
     assert list(np.cumsum(counts)) == [np.sum(edge > ENZYME) for edge in edges[1:]]
     assert counts.sum() == 245

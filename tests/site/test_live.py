@@ -51,7 +51,7 @@ def test_cells_are_edited_run_stopped_and_reset(reader, host):
         "prior = np.array([0.1, 0.9]); density = np.array([8, 2])"
     )
     says(start, "not yet run")
-    assert run(divided) == "array([0.3077, 0.6923])"
+    assert run(divided) == "posterior: fast 0.3077, slow 0.6923"
     assert "0.3077" in run(cell(page, "densities alone"))
     assert heavy(host) == set()
 
@@ -69,7 +69,7 @@ def test_cells_are_edited_run_stopped_and_reset(reader, host):
     page.reload()
     expect(start.locator("textarea")).to_have_value("while True:\n    print('<b>again')")
     start.get_by_role("button", name="Reset").click()
-    assert run(divided) == "array([0.6316, 0.3684])"
+    assert run(divided) == "posterior: fast 0.6316, slow 0.3684"
 
     run(cell(page, "odds_form"))
     assert cell(page, "odds_form").locator("math").count() == 4

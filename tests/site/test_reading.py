@@ -63,6 +63,26 @@ def test_no_page_is_wider_than_a_phone(waiting, book):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, notebook.name
 
 
+def test_a_reveal_waits_for_a_prediction_and_not_for_python(waiting, book):
+    page = waiting()
+    page.goto(book.page("07"))
+    expect(page.locator(".panel:not(.mounted)")).to_have_count(0)
+    first, second = page.locator("main > details").all()
+    result = page.locator(".outputs", has_text="contrast by labels")
+    page.get_by_label("About 5").check()
+    second.locator("summary").click()
+    expect(page.get_by_text("Choose one first")).to_be_in_viewport()
+    expect(second).not_to_have_attribute("open", "")
+    expect(result).not_to_have_css("filter", "none")
+    page.get_by_label("Both will find 2").check()
+    expect(result).to_have_css("filter", "none")
+    for reveal, choice in (first, "About 5"), (second, "Both will find 2"):
+        reveal.locator("summary").press("Enter")
+        expect(reveal).to_contain_text(f"You predicted: {choice}")
+    expect(page.get_by_label("About 7.5")).to_be_disabled()
+    expect(page.locator(".predict .mixteach-notice:not(:empty)")).to_have_count(0)
+
+
 def test_a_clicker_drives_the_present_view(waiting, book):
     page = waiting()
     page.goto(book.page("03"))
@@ -77,10 +97,10 @@ def test_a_clicker_drives_the_present_view(waiting, book):
             page.get_by_role("slider").first.focus()
         page.keyboard.press("PageDown")
     assert "Three people in ten" in seen[0] and "Recap" in seen[-1]
-    [asked, revealed] = [text for text in seen if "If you double both" in text]
-    assert "Doubling both densities" in revealed and "Doubling" not in asked
-    assert any("[0.024, 0.014]" in text for text in seen)
-    assert not any("array([0.024" in text for text in seen)
+    asked, tried, revealed = [text for text in seen if "If both densities were" in text]
+    assert "0.63, as before" in asked and "Back to the example" in tried
+    assert "Doubling both densities" in revealed and "Doubling" not in asked + tried
+    assert any("fast 0.024, slow 0.014" in text for text in seen)
     page.keyboard.press("ArrowLeft")
     page.reload()
     expect(page.locator("#screen")).to_have_text(f"{count - 1} / {count}")

@@ -1,12 +1,14 @@
 from playwright.sync_api import expect
 
 from mixteach.curriculum import LESSONS
+from tests.browser import jupyter
+from tests.browser.explorer import settled
 
 
 def test_in_jupyter_a_reveal_waits_for_its_prediction(lab):
     page = lab.open(LESSONS[1].filename)
     narrower = page.get_by_label("Same peak, but narrower")
-    narrower.scroll_into_view_if_needed()
+    settled(jupyter.scroll_to(page, 'explore("seen-labels")'))
     reveal = page.locator(".jp-MarkdownCell details")
     reveal.locator("summary").click()
     expect(page.get_by_text("Choose one first")).to_be_in_viewport()
@@ -14,3 +16,4 @@ def test_in_jupyter_a_reveal_waits_for_its_prediction(lab):
     narrower.check()
     reveal.locator("summary").click()
     expect(reveal).to_contain_text("You predicted: Same peak, but narrower")
+    jupyter.close(page)

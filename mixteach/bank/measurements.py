@@ -45,7 +45,7 @@ def two_scales(s: Scenario, draw: Draw) -> Question | None:
     return worked(
         f"{s.opening} Two Gaussians are fitted to the {s.marker} y of {n} {s.many}, and "
         f"again to log y. Both fits give class 1 the prevalence {prior}, and they agree on "
-        f"nearly every label. The values of log y add up to {total}."
+        f"nearly every label. The values of log y add up to {num(total)}."
         + table(("Scale", "Class 1: mean (SD)", "Class 2: mean (SD)", "ℓ"), *rows)
         + f"One {s.one} lies in the gap between the humps, at log y = {at}. The fit to y "
         f"gives that {s.one} a posterior of {on_raw:.3f} for class 1.",

@@ -23,7 +23,11 @@ def seen_labels(s: Scenario, draw: Draw) -> Question | None:
     return worked(
         f"{s.opening} By {s.gold}, {k} of {n} {s.many} are found to be in class 1. An "
         f"earlier report put its prevalence π at {claim}.",
-        number("The maximum-likelihood estimate π̂", k / n, {"Odds": k / (n - k)}),
+        number(
+            "The maximum-likelihood estimate π̂",
+            k / n,
+            {"Odds for a probability": k / (n - k)},
+        ),
         number(
             f"The difference in log-likelihood, d = ℓ(π̂) − ℓ({claim})",
             d,

@@ -9,6 +9,23 @@ from mixteach.bank.setting import Draw, choice, essay, number, problem, worked
 from mixteach.exercises.authoring import Question, num, table, vector
 
 
+@problem(14, "What local independence implies")
+def derive_covariance(s: Scenario, draw: Draw) -> Question:
+    return essay(
+        f"{s.opening} Class 1 has prevalence π. Two yes/no items, “{s.items[0]}” and "
+        f"“{s.items[2]}”, are independent given the class. In class g their chances of a "
+        "yes are a_g and b_g. Show that their covariance over the population is "
+        r"$\pi (1-\pi) (a_1 - a_2)(b_1 - b_2)$. "
+        "Can these two items identify the model? Would a count that passes prove that a "
+        "model is identified? When may a_1 be called a sensitivity?",
+        r"The chance of two yeses is $\pi a_1 b_1 + (1-\pi) a_2 b_2$.",
+        "Subtracts the product of the two marginal chances, and factorises.",
+        "No: there are five parameters, and four patterns give only three free shares.",
+        "No: the count is necessary but not enough, as for three classes on four items.",
+        "Only if class 1 really is the condition, and the items err independently.",
+    )
+
+
 @problem(14, "A record with a gap, and a pair of items")
 def item_record(s: Scenario, draw: Draw) -> Question | None:
     n, prior = draw(500, 900, 50), draw(0.2, 0.4, 0.05)
@@ -65,23 +82,6 @@ def item_record(s: Scenario, draw: Draw) -> Question | None:
         f"then average: {n} × ({prior} × {num(rho[0, 0] * rho[1, 0])} + {num(1 - prior)} × "
         f"{num(rho[0, 1] * rho[1, 1])}) = {num(both)}. The residual, (seen − expected)/"
         f"√expected, is {num((seen - both) / both**0.5, 2)}.",
-    )
-
-
-@problem(14, "What local independence implies")
-def derive_covariance(s: Scenario, draw: Draw) -> Question:
-    return essay(
-        f"{s.opening} Class 1 has prevalence π. Two yes/no items, “{s.items[0]}” and "
-        f"“{s.items[2]}”, are independent given the class. In class g their chances of a "
-        "yes are a_g and b_g. Show that their covariance over the population is "
-        r"$\pi (1-\pi) (a_1 - a_2)(b_1 - b_2)$. "
-        "Can these two items identify the model? Would a count that passes prove that a "
-        "model is identified? When may a_1 be called a sensitivity?",
-        r"The chance of two yeses is $\pi a_1 b_1 + (1-\pi) a_2 b_2$.",
-        "Subtracts the product of the two marginal chances, and factorises.",
-        "No: there are five parameters, and four patterns give only three free shares.",
-        "No: the count is necessary but not enough, as for three classes on four items.",
-        "Only if class 1 really is the condition, and the items err independently.",
     )
 
 

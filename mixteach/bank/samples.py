@@ -208,7 +208,7 @@ def derive_bch(s: Scenario, draw: Draw) -> Question:
     )
 
 
-@problem(12, "Classes, or only skew?")
+@problem(12, "Referee a claim of two kinds")
 def referee_skew(s: Scenario, draw: Draw) -> Question:
     return essay(
         f"The {s.marker} of {draw(400, 900, 50)} {s.study} is positive, with one peak and "
@@ -296,6 +296,21 @@ def _printed(s: Scenario, draw: Draw) -> tuple[np.ndarray, np.ndarray, float, st
     return n, rows, sharp, text
 
 
+@problem(13, "Write it up")
+def write_paragraph(s: Scenario, draw: Draw) -> Question:
+    return essay(
+        _printed(s, draw)[-1] + f"You will go on to compare the classes' {s.outcome}. In "
+        "at most 120 words, describe the classification for a paper, and what it means for "
+        "that comparison.",
+        "Gives the sample's size and the classes' sizes, saying whether they count labels.",
+        "Names the entropy's scale, on which 1 is best, and claims no pass mark or good "
+        "fit.",
+        "Gives the diagonal, or the share of wrong labels, as what the model expects.",
+        "Picks out class 3 as both the smallest and the least surely classified.",
+        "Says that the comparison must allow for classification error, and names a method.",
+    )
+
+
 @problem(13, "Read a program's output")
 def read_output(s: Scenario, draw: Draw) -> Question:
     n, rows, sharp, text = _printed(s, draw)
@@ -326,21 +341,6 @@ def read_output(s: Scenario, draw: Draw) -> Question:
         f"log 3. Class 3's column times the counts is {vector(n * rows[:, 2])}, which adds "
         f"to {num(size)}. Of those, {num(kept)} get its label. The program dropped some "
         "rows, and only an id says which.",
-    )
-
-
-@problem(13, "Write it up")
-def write_paragraph(s: Scenario, draw: Draw) -> Question:
-    return essay(
-        _printed(s, draw)[-1] + f"You will go on to compare the classes' {s.outcome}. In "
-        "at most 120 words, describe the classification for a paper, and what it means for "
-        "that comparison.",
-        "Gives the sample's size and the classes' sizes, saying whether they count labels.",
-        "Names the entropy's scale, on which 1 is best, and claims no pass mark or good "
-        "fit.",
-        "Gives the diagonal, or the share of wrong labels, as what the model expects.",
-        "Picks out class 3 as both the smallest and the least surely classified.",
-        "Says that the comparison must allow for classification error, and names a method.",
     )
 
 

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,13 @@ def test_no_lesson_and_no_website_has_a_problem():
     for name in problems():
         assert name.encode() not in shipped
         assert not any(one.encode() in shipped for one in Posed.of(name, 0).question.scheme)
+
+
+def test_the_manual_lists_every_problem():
+    page = (Path(__file__).parents[2] / "docs" / "exams.md").read_text("utf-8")
+    rows = re.findall(r"^\| (\d\d) \|(.*)", page, re.M)
+    listed = {int(at): sorted(re.findall(r"`([a-z-]+)`", row)) for at, row in rows}
+    assert listed == {lesson: sorted(problems(lesson)) for lesson in LESSONS}
 
 
 def test_choosing_from_the_bank():

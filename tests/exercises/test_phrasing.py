@@ -1,4 +1,4 @@
-"""Answers in words, and the wording of options."""
+"""Answers in words, the wording of options, and LaTeX."""
 
 import pytest
 from scipy import stats
@@ -6,7 +6,7 @@ from scipy import stats
 from mixteach.bank import problems
 from mixteach.exercises import exercise, names
 from mixteach.exercises.marking import Choice, Number
-from mixteach.exercises.markup import to_text
+from mixteach.exercises.markup import to_html, to_text
 
 
 def parts(kind, listed):
@@ -80,3 +80,20 @@ def test_an_options_length_says_nothing(listed, place):
         chances.append(1 / len(lengths))
     mean, variance = map(sum, stats.bernoulli.stats(chances))
     assert earned == pytest.approx(mean, abs=variance**0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"Is $\frac{a_1}{b} < 2$?", "<mfrac><mrow><msub><mi>a</mi><mn>1</mn></msub>"),
+        (r"**So $\pi$**", "<mi>π</mi></mrow></math></strong>"),
+        ("$$x^{2}$$", 'display="block"'),
+        ("It costs $5, or US$10.", "It costs $5, or US$10."),
+        ("From $5-$10", "From $5-$10"),
+        ("`$x$`", "<code>$x$</code>"),
+        ("$x^$", "<code>x^</code>"),
+        (r"$\text{<b>}$", "&lt;b&gt;"),
+    ],
+)
+def test_latex_is_typeset_and_money_is_not(text, shown):
+    assert shown in to_html(text)

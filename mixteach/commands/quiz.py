@@ -1,20 +1,28 @@
 """`mixteach quiz`."""
 
 import argparse
+import secrets
 import sys
+from collections.abc import Sequence
+from datetime import date, datetime, time
 from importlib import import_module
 from pathlib import Path
 from textwrap import shorten
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from mixteach.commands import Commands
 from mixteach.commands.course import run_with_course
-from mixteach.commands.selection import add_selection
+from mixteach.commands.selection import add_bank, add_selection
 from mixteach.display.words import counted, series
 from mixteach.storage import save_as
 
-_PLATFORMS = {"moodle": "moodle", "qti": "canvas"}
+if TYPE_CHECKING:
+    from mixteach.classroom.quiz.pools import Pool
+
+_PLATFORMS = {"moodle": "moodle", "qti": "canvas", "mbz": "backup"}
 _LONGEST_TITLE = 200  # the platforms store 255 characters
+_MOST_SECTIONS = 52  # as Moodle allows by default
 
 
 def register(commands: Commands) -> None:
@@ -26,15 +34,22 @@ def register(commands: Commands) -> None:
         type=str.lower,
         choices=_PLATFORMS,
         required=True,
-        help="Moodle XML, or a QTI 1.2 package for Canvas",
+        help="Moodle XML; a QTI 1.2 package for Canvas; or a Moodle backup, with a section "
+        "and a quiz for each lesson",
     )
     add_selection(quiz, default="all")
+    add_bank(quiz)
     quiz.add_argument(
         "--variants",
         type=int,
         default=20,
         metavar="N",
         help="of each exercise, for the platform to draw from (default: 20)",
+    )
+    quiz.add_argument(
+        "--seed",
+        type=int,
+        help="the same seed gives the same variants (default: a new one, which is printed)",
     )
     quiz.add_argument(
         "--polls",
@@ -46,9 +61,40 @@ def register(commands: Commands) -> None:
         "--out",
         type=Path,
         metavar="FILE",
-        help="the file to write or replace (default: a new quiz.xml or quiz.zip)",
+        help="the file to write or replace (default: a new quiz.xml, .zip or .mbz)",
+    )
+    backup = quiz.add_argument_group("with --format mbz")
+    backup.add_argument(
+        "--site", metavar="URL", help="where the course's site is, for each lesson's link"
+    )
+    backup.add_argument(
+        "--due",
+        type=_moment,
+        nargs="+",
+        default=[],
+        metavar="DATE",
+        help="when each quiz closes, such as 2027-01-15 or 2027-01-15T17:00; the rest "
+        "follow a week apart (default: never)",
+    )
+    backup.add_argument(
+        "--section",
+        type=int,
+        metavar="N",
+        help="the section of your Moodle course for the first lesson (default: 1)",
     )
     run_with_course(quiz, _quiz)
+
+
+def _moment(text: str) -> datetime:
+    """A day ends at 23:59, on this computer's clock."""
+    try:
+        if len(text) <= len("2027-01-15"):
+            return datetime.combine(date.fromisoformat(text), time(23, 59))
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a date such as 2027-01-15 or 2027-01-15T17:00"
+        ) from None
 
 
 def _quiz(options: argparse.Namespace) -> None:
@@ -60,6 +106,7 @@ def _quiz(options: argparse.Namespace) -> None:
         raise ValueError(
             f"--out is {path}; for {options.format}, give a name that ends in {suffix}."
         )
+    _check(options)
     content, summary = (_polls if options.polls else _exercises)(platform, options)
     if path:
         save_as(path, content, (suffix,))
@@ -71,18 +118,30 @@ def _quiz(options: argparse.Namespace) -> None:
     print(f"{summary}: {path}", platform.HOW_TO_IMPORT, then, sep="\n")
 
 
+def _check(options: argparse.Namespace) -> None:
+    if options.format != "mbz":
+        if options.site or options.due or options.section is not None:
+            raise ValueError("--site, --due and --section are for --format mbz.")
+    elif options.polls:
+        raise ValueError("A backup holds no polls; give --format moodle for those.")
+    elif options.section is not None and not 1 <= options.section <= _MOST_SECTIONS:
+        raise ValueError(f"--section is {options.section}; give 1 to {_MOST_SECTIONS}.")
+
+
 def _exercises(platform: ModuleType, options: argparse.Namespace) -> tuple[bytes, str]:
     from mixteach.classroom.quiz.pools import can_be_exported, pool
     from mixteach.classroom.selection import described, select
     from mixteach.exercises.catalogue import names
 
-    chosen = select(options.lessons, options.exercises)
+    chosen = select(options.lessons, options.exercises, bank=options.bank)
     course = options.course.title if options.course else "Latent-class probabilities"
     title = options.title or ", ".join(filter(None, [course, described(chosen)]))
+    title = shorten(title, _LONGEST_TITLE, placeholder="…")
+    seed = secrets.randbelow(10**9) if options.seed is None else options.seed
     pools, left_out = [], []
     for name in chosen or names():
         if can_be_exported(name):
-            pools.append(pool(name, options.variants))
+            pools.append(pool(name, options.variants, seed, as_on_paper=options.bank))
         else:
             left_out.append(name)
     if left_out:
@@ -90,9 +149,37 @@ def _exercises(platform: ModuleType, options: argparse.Namespace) -> tuple[bytes
         print(f"Left out, {reason}: {series(left_out)}.", file=sys.stderr)
     if not pools:
         raise ValueError("That leaves nothing to export; choose other exercises.")
-    variants = counted(sum(map(len, pools)), "variant")
-    summary = f"{counted(len(pools), 'exercise')}, with {variants} in all"
-    return platform.quiz(shorten(title, _LONGEST_TITLE, placeholder="…"), pools), summary
+    variants = counted(sum(len(one.variants) for one in pools), "variant")
+    summary = f"{counted(len(pools), 'exercise')}, with {variants} in all (--seed {seed})"
+    if options.format != "mbz":
+        return platform.quiz(title, pools), summary
+    content, hand_in = _backup(title, pools, options)
+    return content, hand_in + summary
+
+
+def _backup(
+    title: str, pools: Sequence["Pool"], options: argparse.Namespace
+) -> tuple[bytes, str]:
+    """With it comes the command that marks its assignment for the progress file."""
+    from mixteach.classroom.quiz.backup import backup
+    from mixteach.classroom.quiz.term import term
+    from mixteach.classroom.selection import numbered
+    from mixteach.curriculum import outline
+    from mixteach.exercises.catalogue import names
+
+    lessons = numbered(options.lessons or ([] if options.exercises else outline().lessons))
+    practice = [] if options.bank else [n for one in lessons for n in names(one.number)]
+    sections = term(lessons, pools, practice, options.site, options.due)
+    if lessons and not options.site:
+        print("The sections have no links to the lessons. Give --site.", file=sys.stderr)
+    hand_in = ""
+    if practice:
+        numbers = " ".join(str(lesson.number) for lesson in lessons)
+        hand_in = (
+            f"The progress file's maximum is {len(practice)}, as for `mixteach gradebook` "
+            f"with --lessons {numbers}.\n"
+        )
+    return backup(title, sections, options.section or 1), hand_in
 
 
 def _polls(platform: ModuleType, options: argparse.Namespace) -> tuple[bytes, str]:

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
+from mixteach.bank import problems
 from mixteach.cli import main
 from mixteach.curriculum import LESSONS
 from mixteach.exercises import exercise, names
@@ -20,7 +21,9 @@ ODD = r"f(y) :-) {1:SA:=x} {#1} a~b #c \(x\) $5 $6 [blank] <b>&amp; @@PLUGINFILE
 
 def export(tmp_path, kind, *options):
     path = tmp_path / ("quiz.xml" if kind == "moodle" else "quiz.zip")
-    assert main(["quiz", "--format", kind, "--out", str(path), *options]) == 0
+    assert (
+        main(["quiz", "--format", kind, "--out", str(path), "--seed", "1", *options]) == 0
+    )
     if kind == "moodle":
         return ElementTree.parse(path).getroot()
     with zipfile.ZipFile(path) as package:
@@ -56,7 +59,7 @@ def moodle_parts(element):
         ]
     parts = []
     for kind, gap in re.findall(
-        r"\{1:(\w+):(.*?)\}", element.findtext("questiontext/text")
+        r"\{\d:(\w+):(.*?)\}", element.findtext("questiontext/text")
     ):
         parts.append([])
         for answer in gap.split("~"):
@@ -85,7 +88,7 @@ def as_typed(part):
 
 @pytest.fixture
 def own():
-    before = set(names())
+    before = {*names(), *problems()}
     yield
     for name in set(DEFINED) - before:
         del DEFINED[name]
@@ -181,8 +184,14 @@ def test_canvas_marks_every_exercise_as_we_do(tmp_path):
             assert part.whole or float(low.text) <= typed <= float(high.text)
         ends = float(low.text) / scale, float(high.text) / scale
         assert ends == pytest.approx(part.accepted, rel=1e-9, abs=5.1e-5 / scale)
+        feedback = item.findtext(".//*[@ident='general_incorrect_fb']//{*}mattext", "")
+        lines = (one.get_text() for one in BeautifulSoup(feedback, "html.parser")("li"))
+        listed = {reply: value for value, reply in (one.split(": ", 1) for one in lines)}
         for mistake in part.mistakes:
-            assert text(inline_html(mistake.reply)) in said["general_incorrect_fb"]
+            value = listed[text(inline_html(mistake.reply))].replace("−", "-")
+            assert float(value.replace(",", "")) == pytest.approx(
+                mistake.answer * scale, rel=1e-3, abs=1e-9
+            )
     assert scaled
 
 
@@ -203,6 +212,38 @@ def test_the_platform_draws_from_different_variants(tmp_path, capsys):
     groups = root.findall(".//{*}section[{*}selection_ordering]")
     assert [len(group.findall("{*}item")) for group in groups] == [7, 7, 7]
     assert {group.findtext(".//{*}selection_number") for group in groups} == {"1"}
+
+
+def test_a_resit_has_other_numbers_unless_it_is_given_the_seed(tmp_path, capsys):
+    def variants(*seed):
+        words = ["--exercises", "bayes-update", "--out", str(tmp_path / "a.xml"), *seed]
+        assert main(["quiz", "--format", "moodle", *words]) == 0
+        return set(re.findall(r"variant \d+", (tmp_path / "a.xml").read_text("utf-8")))
+
+    homework = variants()
+    seed = re.search(r"--seed \d+", capsys.readouterr().out)[0]
+    assert variants().isdisjoint(homework)
+    assert variants(*seed.split()) == homework
+
+
+def test_an_essay_has_its_marks_and_its_scheme(tmp_path, own):
+    @question("discuss", "Discuss")
+    def essay():
+        return Question("Why $x^2$?", [], [], "", scheme=["One", "Two", "Three"])
+
+    [element] = export(tmp_path, "moodle", "--exercises", "discuss").iterfind(
+        "question[name]"
+    )
+    assert (element.get("type"), element.findtext("defaultgrade")) == ("essay", "3")
+    assert "<msup>" in element.findtext("questiontext/text")
+    assert "Three" in element.findtext("graderinfo/text")
+    root = export(tmp_path, "qti", "--exercises", "discuss")
+    assert [one.text for one in root.iterfind(".//{*}fieldentry")] == [
+        "essay_question",
+        "3",
+    ]
+    assert root.findtext(".//{*}points_possible") == "3"
+    assert "Three" in root.findtext(".//{*}itemfeedback//{*}mattext")
 
 
 def test_text_stays_text_in_moodle(tmp_path, odd_text):
@@ -272,7 +313,8 @@ def test_two_quizzes_do_not_replace_each_other_in_canvas(tmp_path):
 def test_an_earlier_file_is_kept(tmp_path, monkeypatch, kind, suffix):
     monkeypatch.chdir(tmp_path)
     for lesson in "334":
-        assert main(["quiz", "--format", kind, "--lessons", lesson, "--variants", "2"]) == 0
+        options = ["--lessons", lesson, "--variants", "2", "--seed", "1"]
+        assert main(["quiz", "--format", kind, *options]) == 0
     assert {path.name for path in tmp_path.iterdir()} == {
         f"quiz.{suffix}",
         f"quiz-2.{suffix}",

@@ -3,7 +3,7 @@
 import pytest
 
 from mixteach.exercises import exercise, names
-from mixteach.exercises.marking import Choice
+from mixteach.exercises.marking import Choice, Number, Question
 from mixteach.exercises.records import Event
 from mixteach.exercises.standing import standings
 
@@ -58,6 +58,31 @@ def test_a_mistake_carried_into_the_next_part_is_one_mistake():
 )
 def test_scores(steps, score):
     assert after("bayes-update", *steps).score == score
+
+
+def test_the_best_score_stands_after_a_worse_one():
+    right = exercise("bayes-update", 1).answers
+    assert after("bayes-update", "0.4", 1, "7", *right).score == 1
+    assert after("bayes-update", "7", "0.4", 1, "solution", *right).score == 0.5
+
+
+@pytest.mark.parametrize(
+    ("steps", "result"),
+    [
+        (["solution", "0.4"], "solved after the solution"),
+        (["0.4", "solution", "0.4"], "solved"),
+        (["solution", "0.4", 1, *exercise("bayes-update", 1).answers], "solved"),
+    ],
+)
+def test_copying_the_solution_is_not_solving(steps, result):
+    assert after("bayes-update", *steps).result == result
+
+
+def test_a_part_that_follows_from_one_wrong_answer_among_several_earns_nothing():
+    parts = [Number("a", 2), Number("b", 3), Number("a + b", 5, follows=lambda a, b: a + b)]
+    marking = Question("", parts, [], "").mark(["2", "4", "6"])
+    assert [one.status for one in marking.verdicts] == ["right", "wrong", "wrong"]
+    assert "follows rightly" in marking.verdicts[2].reply
 
 
 def test_hints_read_again_are_not_counted_again():

@@ -4,8 +4,6 @@ Canvas has one numeric box to a question, and compares the text in several blank
 letter. So each part is a question of its own, which keeps its tolerance.
 """
 
-import io
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -19,6 +17,7 @@ from mixteach.classroom.quiz.writing import (
     how_to_answer,
     solution_html,
     xml,
+    zipped,
 )
 from mixteach.exercises.marking import Choice, Number
 from mixteach.exercises.markup import exponent, inline_html, num, to_html
@@ -52,13 +51,18 @@ class _Item:
 class _Group(NamedTuple):
     title: str
     items: Sequence[_Item]
+    points: float = 0
 
 
 def quiz(title: str, pools: Sequence[Pool]) -> bytes:
     groups = [
-        _Group(_titled(pool[0].title, pool[0], at), [_item(posed, at) for posed in pool])
+        _Group(
+            _titled(pool.title, pool.variants[0], at),
+            [_item(posed, at) for posed in pool.variants],
+            marks,
+        )
         for pool in pools
-        for at in range(len(pool[0].labels))
+        for at, marks in enumerate(pool.marks)
     ]
     return _package({title: groups}, marked=True)
 
@@ -82,11 +86,7 @@ def _package(quizzes: Mapping[str, Sequence[_Group]], marked: bool) -> bytes:
         files[f"{ident}/{ident}.xml"] = xml("qti.xml", **values)
         files[f"{ident}/assessment_meta.xml"] = xml("canvas_settings.xml", **values)
     files["imsmanifest.xml"] = xml("manifest.xml", identifiers=identifiers)
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as package:
-        for name, content in files.items():  # undated, so the same quiz is the same file
-            package.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
+    return zipped(files)
 
 
 def _titled(name: str, posed: Posed, at: int) -> str:
@@ -99,10 +99,14 @@ def _essay(poll: Poll) -> _Item:
 
 
 def _item(posed: Posed, at: int) -> _Item:
-    part = posed.question.parts[at]
+    question = posed.question
     name = _titled(f"{posed.name}, variant {posed.variant}", posed, at)
-    text = to_html(posed.question.text) + _asking(posed, at)
-    solution = for_a_platform(solution_html(posed.question))
+    text, solution = to_html(question.text), for_a_platform(solution_html(question))
+    if not question.parts:
+        scheme = for_a_platform(to_html(question.marking_scheme))
+        return _Item("essay_question", name, for_a_platform(text), scheme + solution)
+    part = question.parts[at]
+    text += _asking(posed, at)
     if isinstance(part, Choice):
         options = [_option(part, letter) for letter in part.options]
         return _Item(

@@ -33,7 +33,7 @@ _WHERE_REPLIES_ARE = "<p><small>Point at the mark by a box for its feedback.</sm
 _SYNTAX = re.compile(r"[{}~\\@]|(?<!&)#")  # of cloze questions, and of @@PLUGINFILE@@
 
 
-class _Answer(NamedTuple):
+class Answer(NamedTuple):
     text: str
     percent: int
     feedback: str
@@ -41,18 +41,27 @@ class _Answer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Question:
+class Question:
+    """As Moodle stores it. A cloze question's text has {#1} where its first gap goes."""
+
     kind: str
     name: str
     text: str
-    solution: str
-    answers: Sequence[_Answer] = ()
+    solution: str = ""
+    answers: Sequence[Answer] = ()
     hints: Sequence[str] = ()
+    marks: float = 0
+    gaps: Sequence["Question"] = ()
+    scheme: str = ""  # for whoever marks an essay
+
+    @property
+    def text_with_gaps(self) -> str:
+        return re.sub(r"\{#(\d+)\}", lambda at: self.gaps[int(at[1]) - 1].text, self.text)
 
 
 def quiz(title: str, pools: Sequence[Pool]) -> bytes:
     categories = [
-        (_category(title, f"{at:02} {pool[0].title}"), map(_question, pool))
+        (_category(title, f"{at:02} {pool.title}"), questions(pool))
         for at, pool in enumerate(pools, start=1)
     ]
     return xml("moodle.xml", categories=categories)
@@ -70,70 +79,80 @@ def _category(*names: str) -> str:
     return "$course$/top/ " + " / ".join(name.replace("/", "//") for name in names)
 
 
-def _essay(poll: Poll) -> _Question:
-    return _Question("essay", poll.name, _shown(poll.question), _shown(poll.reveal))
+def _essay(poll: Poll) -> Question:
+    return Question("essay", poll.name, shown(poll.question), shown(poll.reveal))
 
 
-def _question(posed: Posed) -> _Question:
-    question, answers = posed.question, []
-    text, solution = _shown(to_html(question.text)), solution_html(question)
-    if len(question.parts) == 1:
+def questions(pool: Pool) -> Iterator[Question]:
+    return (_question(posed, pool.marks) for posed in pool.variants)
+
+
+def _question(posed: Posed, marks: Sequence[float]) -> Question:
+    question, name = posed.question, f"{posed.name}, variant {posed.variant}"
+    text, solution = shown(to_html(question.text)), solution_html(question)
+    answers, gaps, scheme = [], [], ""
+    if not question.parts:
+        kind, scheme = "essay", shown(to_html(question.marking_scheme))
+    elif len(question.parts) == 1:
         [part] = question.parts
-        kind = "numerical" if isinstance(part, Number) else "multichoice"
-        text += _shown(to_html(part.label))
-        answers = list(_answers(part))
+        kind, answers = _kind(part), list(_answers(part))
+        text += shown(to_html(part.label))
     else:
         kind = "cloze"
-        for label, part in zip(posed.labels, question.parts, strict=True):
-            text += f'<div class="mb-3">{_shown(inline_html(label))} {_gap(part)}</div>'
+        gaps = [_gap(name, *one) for one in zip(question.parts, marks, strict=True)]
+        for at, label in enumerate(posed.labels, start=1):
+            text += f'<div class="mb-3">{shown(inline_html(label))} {{#{at}}}</div>'
         if any(isinstance(part, Number) for part in question.parts):
             solution = _WHERE_REPLIES_ARE + solution
-    return _Question(
-        kind,
-        f"{posed.name}, variant {posed.variant}",
-        text + _shown(how_to_answer(question.parts)),
-        _shown(solution),
-        answers,
-        [_shown(to_html(hint)) for hint in question.hints],
+    text += shown(how_to_answer(question.parts))
+    hints = [shown(to_html(hint)) for hint in question.hints]
+    return Question(
+        kind, name, text, shown(solution), answers, hints, sum(marks), gaps, scheme
     )
 
 
-def _answers(part: Number | Choice) -> Iterator[_Answer]:
+def _kind(part: Number | Choice) -> str:
+    return "numerical" if isinstance(part, Number) else "multichoice"
+
+
+def _answers(part: Number | Choice) -> Iterator[Answer]:
     if isinstance(part, Choice):
         for letter, text in part.options.items():
             verdict = part.mark(letter)
             percent = 100 * (verdict.status == "right")
-            yield _Answer(_line(text), percent, _line(verdict.reply))
+            yield Answer(_line(text), percent, _line(verdict.reply))
         return
     # Moodle shows the first right answer as the correct one, and a band's middle is not.
-    shown = part.answer if part.whole else float(part.shown_answer.replace("−", "-"))
-    yield _between(shown, shown, 100, "Right.")
+    right = part.answer if part.whole else float(part.shown_answer.replace("−", "-"))
+    yield _between(right, right, 100, "Right.")
     yield _between(*part.accepted, 100, "Right.")
     for low, high, reply in wrong_bands(part):
         yield _between(low, high, 0, reply)
 
 
-def _between(low: float, high: float, percent: int, reply: str) -> _Answer:
-    middle, tolerance = decimal((low + high) / 2), f"{(high - low) / 2:.9g}"
-    return _Answer(middle, percent, _line(reply), tolerance)
+def _between(low: float, high: float, percent: int, reply: str) -> Answer:
+    tolerance = f"{(high - low) / 2 * (1 + 1e-8):.9g}"  # rounded up, to keep both ends in
+    return Answer(decimal((low + high) / 2), percent, _line(reply), tolerance)
 
 
-def _gap(part: Number | Choice) -> str:
+def _gap(name: str, part: Number | Choice, marks: float) -> Question:
     kind = "NUMERICAL" if isinstance(part, Number) else "MULTICHOICE_VS"
-    answers = "~".join(
+    answers = list(_answers(part))
+    listed = "~".join(
         f"%{percent}%{text}{':' if tolerance else ''}{tolerance}#{feedback}"
-        for text, percent, feedback, tolerance in _answers(part)
+        for text, percent, feedback, tolerance in answers
     )
     # Moodle decodes the entities in a gap once, before it treats the rest as HTML.
-    return f"{{1:{kind}:{answers.replace('&', '&amp;')}}}"
+    code = f"{{{marks:g}:{kind}:{listed.replace('&', '&amp;')}}}"
+    return Question(_kind(part), name, code, answers=answers, marks=marks)
 
 
 @lru_cache(maxsize=4096)
 def _line(markup: str) -> str:
-    return _shown(inline_html(markup))
+    return shown(inline_html(markup))
 
 
-def _shown(html: str) -> str:
+def shown(html: str) -> str:
     """Moodle's filters would make an emoticon of the (y) in f(y), and links of words."""
     html = changing_text(for_a_platform(html), '<span class="nolink">{}</span>'.format)
     return _SYNTAX.sub(lambda found: f"&#{ord(found[0])};", html)

@@ -1,9 +1,12 @@
-"""What the two formats share: their wording, and HTML that a platform shows as it is."""
+"""What the formats share: their wording, and HTML that a platform shows as it is."""
 
+import io
 import re
-from collections.abc import Callable, Iterable
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import NamedTuple
+from html import escape
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -63,6 +66,8 @@ def solution_html(question: Question) -> str:
         part.shown_answer if isinstance(part, Number) else part.answer
         for part in question.parts
     ]
+    if not answers:
+        return question.solution and to_html(question.solution)
     if len(answers) == 1:
         return to_html(f"{question.solution}\n\n**Answer:** {answers[0]}")
     lines = [f"**Part {at}:** {answer}" for at, answer in enumerate(answers, start=1)]
@@ -95,5 +100,40 @@ def _cdata(text: str) -> Markup:
 
 
 def xml(template: str, **values: object) -> bytes:
-    text = _templates().get_template(template).render(values)
+    return _encoded(_templates().get_template(template).render(values))
+
+
+def as_xml(root: str, fields: Mapping[str, Any]) -> bytes:
+    """Nested records as Moodle's backups have them. A list repeats its tag."""
+    return _encoded(f'<?xml version="1.0" encoding="UTF-8"?>\n{_element(root, fields)}')
+
+
+def _element(tag: str, content: Any) -> str:
+    """
+    >>> _element("a", {"id": 1, "b": ["<", 2]})
+    '<a id="1"><b>&lt;</b><b>2</b></a>'
+    """
+    if isinstance(content, list):
+        return "".join(_element(tag, one) for one in content)
+    if not isinstance(content, dict):
+        return f"<{tag}>{escape(str(content), quote=False)}</{tag}>"
+    # An id is an attribute, unless that leaves an empty record, which Moodle passes over.
+    inner = dict(content)
+    id_ = f' id="{inner.pop("id")}"' if "id" in inner and len(inner) > 1 else ""
+    return f"<{tag}{id_}>{''.join(_element(*one) for one in inner.items())}</{tag}>"
+
+
+def _encoded(text: str) -> bytes:
     return _NOT_XML.sub(lambda found: visible(found[0]), text).encode()
+
+
+def plain_name(name: str) -> str:
+    """Moodle strips what looks like a tag from a name, and stores 255 characters."""
+    return name.replace("<", "&lt;").replace(">", "&gt;")[:255]
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as package:
+        for name, content in files.items():  # undated, so the same quiz is the same file
+            package.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()

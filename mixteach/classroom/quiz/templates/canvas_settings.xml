@@ -2,7 +2,7 @@
 <quiz identifier="{{ ident }}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">
   <title>{{ title }}</title>
   <quiz_type>{{ "assignment" if marked else "survey" }}</quiz_type>
-  <points_possible>{{ groups | length if marked else 0 }}</points_possible>
+  <points_possible>{{ groups | sum("points") }}</points_possible>
   <shuffle_answers>true</shuffle_answers>
   <show_correct_answers>true</show_correct_answers>
   <allowed_attempts>1</allowed_attempts>

@@ -6,12 +6,13 @@
   {% for question in questions %}
 <question type="{{ question.kind }}">
   <name><text>{{ question.name | cdata }}</text></name>
-  <questiontext format="html"><text>{{ question.text | cdata }}</text></questiontext>
+  <questiontext format="html"><text>{{ question.text_with_gaps | cdata }}</text></questiontext>
   <generalfeedback format="html"><text>{{ question.solution | cdata }}</text></generalfeedback>
+  <defaultgrade>{{ question.marks }}</defaultgrade>
     {% if question.kind == "essay" %}
-  <defaultgrade>0</defaultgrade>
   <responseformat>plain</responseformat>
-  <responsefieldlines>3</responsefieldlines>
+  <responsefieldlines>{{ 15 if question.scheme else 3 }}</responsefieldlines>
+  <graderinfo format="html"><text>{{ question.scheme | cdata }}</text></graderinfo>
     {% elif question.kind == "multichoice" %}
   <single>true</single>
   <shuffleanswers>true</shuffleanswers>

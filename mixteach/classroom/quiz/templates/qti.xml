@@ -8,7 +8,6 @@
 {% macro field(label, entry) -%}
 <qtimetadatafield><fieldlabel>{{ label }}</fieldlabel><fieldentry>{{ entry }}</fieldentry></qtimetadatafield>
 {%- endmacro %}
-{% set points = 1 if marked else 0 %}
 <questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">
 <assessment ident="{{ ident }}" title="{{ title }}">
 <section ident="root_section">
@@ -17,13 +16,13 @@
 <section ident="{{ group_ident }}" title="{{ group.title }}">
 <selection_ordering><selection>
   <selection_number>1</selection_number>
-  <selection_extension><points_per_item>{{ points }}</points_per_item></selection_extension>
+  <selection_extension><points_per_item>{{ group.points }}</points_per_item></selection_extension>
 </selection></selection_ordering>
   {% for item in group.items %}
 <item ident="{{ group_ident }}_{{ loop.index }}" title="{{ item.name }}">
   <itemmetadata><qtimetadata>
     {{ field("question_type", item.kind) }}
-    {{ field("points_possible", points) }}
+    {{ field("points_possible", group.points) }}
   </qtimetadata></itemmetadata>
   <presentation>
     {{ material("<div>" ~ item.text ~ "</div>") }}

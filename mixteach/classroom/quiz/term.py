@@ -1,0 +1,112 @@
+"""A term on a platform: a section for each lesson, with its link, quiz and assignments."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import PurePath
+from urllib.parse import quote, urlsplit
+
+from mixteach.classroom.quiz.pools import Pool
+from mixteach.classroom.rubric import PROJECT_LESSON, PROJECT_MARKS
+from mixteach.classroom.selection import described
+from mixteach.curriculum import Lesson
+
+PROGRESS_FILE, PROJECT = "Progress file", "Project"
+_WEEK = timedelta(weeks=1)
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Quiz:
+    name: str
+    pools: Sequence[Pool]
+    due: datetime | None
+
+    @property
+    def maximum(self) -> float:
+        return sum(sum(pool.marks) for pool in self.pools)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    instructions: str  # in markup
+    maximum: float
+    due: datetime | None
+
+
+Activity = Link | Quiz | Assignment
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    activities: list[Activity]
+
+
+def term(
+    lessons: Sequence[Lesson],
+    pools: Sequence[Pool],
+    practice: Sequence[str],
+    site: str | None = None,
+    due: Sequence[datetime] = (),
+) -> list[Section]:
+    """`practice` names the exercises that count in the progress file, which comes last."""
+    numbers = {lesson.number for lesson in lessons}
+    strays = [pool for pool in pools if pool.lesson not in numbers]
+    dates = _dates(due, len(lessons) + bool(strays))
+    sections = [
+        Section(str(lesson), list(_activities(lesson, pools, site, date)))
+        for lesson, date in zip(lessons, dates, strict=False)
+    ]
+    if strays:
+        sections.append(Section("Further questions", [Quiz("Quiz", strays, dates[-1])]))
+    if practice:
+        instructions = (
+            f"This counts your work on the course's site: {described(practice)}. On its "
+            "start page, type your student id, press **Download**, and hand in that file."
+        )
+        assignment = Assignment(PROGRESS_FILE, instructions, len(practice), dates[-1])
+        sections[-1].activities.append(assignment)
+    return [section for section in sections if section.activities]
+
+
+def _activities(
+    lesson: Lesson, pools: Sequence[Pool], site: str | None, due: datetime | None
+) -> Iterator[Activity]:
+    if site:
+        page = quote(PurePath(lesson.filename).with_suffix(".html").name)
+        yield Link(f"Read lesson {lesson.number:02}", f"{_folder(site)}/{page}")
+    if own := [pool for pool in pools if pool.lesson == lesson.number]:
+        yield Quiz(f"Quiz on lesson {lesson.number:02}", own, due)
+    if lesson.number == PROJECT_LESSON:
+        instructions = f"Hand in your analysis for lesson {lesson.number}, with your id."
+        yield Assignment(PROJECT, instructions, PROJECT_MARKS, due)
+
+
+def _folder(site: str) -> str:
+    """
+    >>> _folder("https://example.org/course/index.html#Progress")
+    'https://example.org/course'
+    """
+    address = urlsplit(site.strip())
+    if address.scheme not in ("http", "https") or not address.netloc:
+        raise ValueError(f"--site is {site}; give its whole address, from https://.")
+    path = address.path
+    if path.endswith(".html"):
+        path = path.rpartition("/")[0]
+    return f"{address.scheme}://{address.netloc}{path.rstrip('/')}"
+
+
+def _dates(due: Sequence[datetime], size: int) -> Sequence[datetime | None]:
+    """Weeks are added by the clock, so the hour stays when summer time begins."""
+    if len(due) > size:
+        raise ValueError(f"--due has {len(due)} dates, but there are only {size} sections.")
+    if not due:
+        return [None] * size
+    return [*due, *(due[-1] + weeks * _WEEK for weeks in range(1, size - len(due) + 1))]

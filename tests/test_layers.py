@@ -13,6 +13,7 @@ PACKAGE = Path(mixteach.__file__).parent
 LAYERS = [
     {"core", "symbolic", "arithmetic", "examples", "curriculum", "storage", "user_code"},
     {"display"},
+    {"tables"},
     {"posteriors"},
     {"__init__"},
     {"models", "files", "population"},

@@ -12,7 +12,7 @@ from scipy.special import expit
 from mixteach import models
 from mixteach.inference import class_regression
 from mixteach.inference.support import class_entropy
-from mixteach.posteriors import InputError
+from mixteach.tables import InputError
 
 
 class Design(NamedTuple):

@@ -2,12 +2,12 @@
 
 import argparse
 import io
+import shlex
 import sys
 
 from mixteach.commands import Commands
 
 _CHOICES = {
-    "ids": ("COLUMN", "the column that identifies the subjects"),
     "outcome": ("COLUMN", "an outcome from outside the model, to compare across classes"),
     "data": ("FILE", "a table with the outcome or other columns, to join by its ids"),
     "weights": ("COLUMN", "the column of weights (Mplus's own are found without it)"),
@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
         "report",
         help="report on the posterior probabilities from your own model",
         description="How sure is a classification? Reads a table of posterior "
-        "probabilities (CSV, TSV, .xlsx), an Mplus .out or a NONMEM .phm.",
+        "probabilities (CSV, TSV, .xlsx, .sav, .dta), an Mplus .out or a NONMEM .phm.",
     )
     parser.add_argument("file", metavar="FILE")
     form = parser.add_mutually_exclusive_group()
@@ -42,6 +42,9 @@ def register(commands: Commands) -> None:
         metavar="A,B",
         help="columns from outside the model that may predict who is in each class",
     )
+    parser.add_argument(
+        "--id", "--ids", metavar="COLUMN", help="the column that identifies the subjects"
+    )
     for name, (metavar, description) in _CHOICES.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}", metavar=metavar, help=description
@@ -50,25 +53,37 @@ def register(commands: Commands) -> None:
         "--missing",
         action="append",
         metavar="CODE",
-        help="a code for missing in the outcome or covariates, such as -99; repeatable",
+        help="a code for missing, such as -99, or age=99 for one column; repeatable",
     )
     parser.set_defaults(run=_report)
 
 
 def _report(options: argparse.Namespace) -> None:
-    from mixteach.posteriors import InputError, Option
     from mixteach.report import classification_report
+    from mixteach.tables import Doubts, InputError, Option
 
+    choices = {
+        "columns": ",".join(options.columns or []),
+        "covariates": ",".join(options.covariates or []),
+        "missing": ",".join(options.missing or []),
+        **{name: getattr(options, name) for name in ("id", *_CHOICES)},
+    }
+    choices = {name: value for name, value in choices.items() if value}
     try:
-        report = classification_report(
-            options.file,
-            columns=",".join(options.columns or []),
-            covariates=",".join(options.covariates) if options.covariates else None,
-            missing=",".join(options.missing) if options.missing else None,
-            **{name: getattr(options, name) for name in _CHOICES},
-        )
+        report = classification_report(options.file, **choices)
     except InputError as error:
-        raise ValueError(error.message(Option.flag)) from None
+        message = error.message(Option.flag)
+        if isinstance(error, Doubts) and not error.edits:
+            choices |= dict(error.answers) | {"html": options.html}
+            flags = [Option(*choice).flag() for choice in choices.items() if choice[1]]
+            words = [
+                "mixteach report",
+                shlex.quote(options.file),
+                *flags,
+                *["--json"] * options.json,
+            ]
+            message += f" With those answers, the command is:\n\n    {' '.join(words)}"
+        raise ValueError(message) from None
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe is not UTF-8
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if options.html is not None:

@@ -1,7 +1,9 @@
 """Tables of strings: as plain text for a terminal, and as HTML for a page."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Sequence
 from html import escape
+from textwrap import fill, wrap
 
 
 def text_table(
@@ -50,3 +52,33 @@ def html_table(
         f'<table style="margin-left:0"><thead><tr>{head}</tr></thead>'
         f"<tbody>{''.join(row(*cells) for cells in body)}</tbody></table>"
     )
+
+
+class Tabulated(ABC):
+    """A title, a table and notes: as text in a terminal, and as HTML in a notebook."""
+
+    @abstractmethod
+    def _title(self) -> str: ...
+
+    @abstractmethod
+    def _table(self) -> tuple[list[str], list[list[str]]]:
+        """The header, and the rows."""
+
+    def _read(self) -> str:
+        """What was read to make it, which comes first."""
+        return ""
+
+    def _notes(self) -> list[str]:
+        return []
+
+    def __repr__(self) -> str:
+        notes = [fill(note, 76) for note in self._notes() if note]
+        return "\n".join(
+            [*wrap(self._read(), 76), self._title(), text_table(*self._table()), *notes]
+        )
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes() if note)
+        read = f"<p>{escape(self._read())}</p>" if self._read() else ""
+        title = f"<p><b>{escape(self._title())}</b></p>"
+        return f"{read}{title}{html_table(*self._table())}{notes}"

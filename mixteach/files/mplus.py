@@ -11,12 +11,14 @@ import numpy as np
 from mixteach.core.checks import FloatArray, rounding_allowance
 from mixteach.core.sample import expected_counts, relative_entropy
 from mixteach.files.choices import Choices
-from mixteach.files.limits import MAX_ROWS, file_bytes, require_at_most
 from mixteach.files.mplus_output import ROLES, Output, read_output
-from mixteach.files.text import decoded, parse, plain_text
-from mixteach.posteriors import InputError, Option, Posteriors, as_posteriors, columns
+from mixteach.posteriors import Posteriors, as_posteriors
 from mixteach.posteriors.gather import gather, own_class, probability_columns
-from mixteach.posteriors.rows import Rows, cell_numbers
+from mixteach.tables import InputError, Option, Rows
+from mixteach.tables.ids import NO_ID
+from mixteach.tables.limits import MAX_ROWS, file_bytes, require_at_most
+from mixteach.tables.names import distinct_names, find, listed, named, split_names
+from mixteach.tables.text import decoded, parse, plain_text
 
 SHORT = 8  # Mplus prints only this many characters of a name
 
@@ -36,11 +38,13 @@ def read_mplus(data: bytes, path: Path, choices: Choices) -> Posteriors:
     choices.refuse("an Mplus file", "table")
     output = read_output(decoded(plain_text(data, path.name)), path.name)
     saved = _data_path(path, output.data_file)
-    names = columns.distinct_names(output.names)
+    names = distinct_names(output.names)
     typed = partial(_typed, output=output, names=names)
     id_name = _special(output.id_name, output, names)
-    if choices.ids is not None:
-        id_name = columns.find(typed(choices.ids), names, saved.name)
+    if choices.id is not None:
+        id_name = (
+            None if choices.id == NO_ID else find(typed(choices.id), names, saved.name)
+        )
     mismatch = f"{path.name} does not describe {saved.name}"
     rows = _saved_rows(saved, output, names, id_name, mismatch)
     probabilities = _probabilities(output, names)
@@ -50,7 +54,7 @@ def read_mplus(data: bytes, path: Path, choices: Choices) -> Posteriors:
     after = names[names.index(probabilities[-1]) + 1 :]
     assigned = after[: max(1, len(output.class_sizes))]  # one column per class variable
     modelled = _modelled(output, names) | dict.fromkeys(assigned, "the assigned class")
-    wanted = [*map(typed, columns.split_names(choices.columns))] or probabilities
+    wanted = [*map(typed, split_names(choices.columns))] or probabilities
     study = gather(
         replace(rows, alias=typed),
         probability_columns(rows, wanted),
@@ -93,11 +97,7 @@ def _weight_column(
             Option("weights"),
         )
     given = choices.weights
-    return (
-        columns.named(_typed(given, output, names), names)
-        if isinstance(given, str)
-        else None
-    )
+    return named(_typed(given, output, names), names) if isinstance(given, str) else None
 
 
 def _with_own_weights(study: Posteriors, output: Output) -> Posteriors:
@@ -135,8 +135,8 @@ def _probabilities(output: Output, names: list[str]) -> list[str]:
 def _data_path(path: Path, written: str) -> Path:
     """The saved file, in any letter case, and never from outside the .out's folder."""
     folder = path.parent
-    named = PureWindowsPath(written.strip('"'))
-    routes = [(named.name,)] if named.anchor else [named.parts, (named.name,)]
+    given = PureWindowsPath(written.strip('"'))
+    routes = [(given.name,)] if given.anchor else [given.parts, (given.name,)]
     for route in routes:
         found = folder
         for part in route:  # a listing holds no "..", so this only ever goes down
@@ -152,7 +152,7 @@ def _data_path(path: Path, written: str) -> Path:
         else:
             if found.is_file():
                 return found
-    raise SavedDataMissing(path.name, named.name[:200])
+    raise SavedDataMissing(path.name, given.name[:200])
 
 
 def _special(name: str | None, output: Output, names: list[str]) -> str | None:
@@ -172,7 +172,7 @@ def _typed(name: str, output: Output, names: list[str]) -> str:
         twins = [n for n in names if n.startswith(typed[:SHORT])]
         raise ValueError(
             f"Mplus shortened several names to {typed[:SHORT]}; give one of "
-            f"{columns.listed(twins)}, which are in the order of the saved file."
+            f"{listed(twins)}, which are in the order of the saved file."
         )
     shortened = typed not in names and typed[:SHORT] in names
     return typed[:SHORT] if shortened else name
@@ -288,7 +288,7 @@ def _compare(
     if unsound > max(1, present.sum() / 20):
         raise _stale(
             mismatch,
-            f"the columns that it lists as {columns.listed(names, 4)} are not "
+            f"the columns that it lists as {listed(names, 4)} are not "
             f"probabilities in {unsound:,} of {len(tau):,} rows",
         )
     if unsound or not weights[sound].any() or (output.weight_name and not weight_name):
@@ -330,13 +330,13 @@ def _one_variable(
     if wanted.upper() not in variables or math.prod(sizes) != study.posterior.shape[1]:
         raise ValueError(
             f"{study.source} has no class variable {wanted!r} to single out; its CLASSES "
-            f"are {columns.listed(variables) or 'not stated'}."
+            f"are {listed(variables) or 'not stated'}."
         )
     axis = variables.index(wanted.upper())
     joint = np.moveaxis(study.posterior.reshape(-1, *sizes), axis + 1, 1)
     tau = joint.reshape(len(joint), sizes[axis], -1).sum(axis=2)
     ties = (
-        own_class(tau, cell_numbers(study.table[assigned[axis]]))
+        own_class(tau, Rows("", study.table).numbers(assigned[axis]))
         if assigned[axis:]
         else None
     )

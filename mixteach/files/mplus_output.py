@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mixteach.files.limits import MAX_COLUMNS, require_at_most
+from mixteach.tables.limits import MAX_COLUMNS, require_at_most
 
 _HOW_TO_SAVE = "add SAVEDATA: FILE = saved.dat; SAVE = CPROBABILITIES; and run it again"
 _FIELD = re.compile(r"[FEGI](\d{1,3})(?:\.(\d{1,2}))?")

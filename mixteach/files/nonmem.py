@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from mixteach.files.choices import Choices
-from mixteach.files.limits import require_at_most
-from mixteach.files.text import decoded, parse, plain_text
-from mixteach.posteriors import InputError, Option, Posteriors, columns
+from mixteach.posteriors import Posteriors
 from mixteach.posteriors.gather import MAX_CLASSES, gather, probability_columns
-from mixteach.posteriors.rows import Rows
+from mixteach.tables import InputError, Option, Rows
+from mixteach.tables.limits import require_at_most
+from mixteach.tables.names import distinct_names, find, place_among
+from mixteach.tables.text import decoded, parse, plain_text
 
 _NEEDED = ("SUBJECT_NO", "ID", "SUBPOP", "PMIX")
 # Fortran drops the E when an exponent has three digits: 1.00000-101.
@@ -30,7 +31,9 @@ def read_nonmem(data: bytes, path: Path, choices: Choices) -> Posteriors:
         )
     titles = [title for title, *_ in tables]
     index = (
-        len(tables) - 1 if choices.table is None else choices.table_index(titles, path.name)
+        len(tables) - 1
+        if choices.table is None
+        else place_among(titles, choices.table, path.name)
     )
     title, start, end = tables[index]
     rows = _by_subject(_records(text, start, end, path.name))
@@ -39,8 +42,8 @@ def read_nonmem(data: bytes, path: Path, choices: Choices) -> Posteriors:
         + (f": {title}." if title else ".")
         + (" The table option chooses another." if len(tables) > 1 else "")
     ]
-    id_name = columns.find(choices.ids or "ID", rows.names, path.name)
-    if choices.ids is None and not rows.frame["ID"].is_unique:
+    id_name = find(choices.id or "ID", rows.names, path.name)
+    if choices.id is None and not rows.frame["ID"].is_unique:
         id_name = "SUBJECT_NO"
         notes.append("NONMEM let several subjects share an ID, so that cannot name them.")
     study = gather(rows, probability_columns(rows, choices.columns), id_name)
@@ -67,9 +70,9 @@ def _records(text: bytes, start: int, end: int, source: str) -> Rows:
     separator = "," if b"SUBJECT_NO," in header.replace(b" ", b"") else " "
     # The commas inside names such as ETC(2,1) separate nothing.
     fields = re.findall(r"[^\s,(]+(?:\([\d,]*\))?", decoded(header).upper())
-    names = columns.distinct_names(fields)
+    names = distinct_names(fields)
     for name in _NEEDED:
-        columns.find(name, names, source)
+        find(name, names, source)
     table = parse(rows, source, names, ["ID"], separator)
     if table.frame["PMIX"].dtype.kind != "f":
         table = parse(_BARE_EXPONENT.sub(b"E-", rows), source, names, ["ID"], separator)

@@ -20,7 +20,7 @@ from mixteach.inference.estimates import (
 )
 from mixteach.inference.labels import LabelMeans
 from mixteach.inference.studies import Studies, dot
-from mixteach.posteriors import InputError
+from mixteach.tables import InputError
 
 
 def bch_weights(

@@ -8,6 +8,7 @@ import numpy as np
 from mixteach.core.checks import FloatArray
 from mixteach.core.sample import relative_entropy
 from mixteach.core.subject import normalized_entropy
+from mixteach.display.table import Tabulated
 from mixteach.inference.batches import Seed
 from mixteach.inference.resampling import (
     RESAMPLES,
@@ -15,7 +16,6 @@ from mixteach.inference.resampling import (
     is_fit,
     percentile_interval,
 )
-from mixteach.inference.showing import Tabulated
 from mixteach.posteriors import as_posteriors
 
 if TYPE_CHECKING:

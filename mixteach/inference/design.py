@@ -6,6 +6,7 @@ import numpy as np
 
 from mixteach.core.checks import FloatArray, IntArray
 from mixteach.posteriors import Posteriors
+from mixteach.tables.doubts import Reading
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ INDEPENDENT = Design()
 
 def sampled(posteriors: Posteriors, used: np.ndarray) -> tuple[FloatArray, Design]:
     """Each row's weight, which is 0 unless it is `used`, and the study's design."""
-    weights, counted = posteriors.weights, posteriors.known_weight_type() == "frequency"
+    posteriors.ask_for_weight_type(reading := Reading())
+    reading.settle()
+    weights, counted = posteriors.weights, posteriors.weight_type == "frequency"
     design = Design(weights if counted else None, posteriors.clusters)
     return used * (1.0 if weights is None else weights / weights.max()), design

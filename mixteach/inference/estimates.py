@@ -5,6 +5,7 @@ only roughly. Welch's degrees of freedom allow for that: when every posterior is
 the intervals below are exactly Welch's.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -26,9 +27,9 @@ def quantities(classes: int) -> FloatArray:
     return np.vstack([means, *(means[a] - means[b] for a, b in class_pairs(classes))])
 
 
-def quantity_names(classes: int) -> list[str]:
-    contrasts = [f"class {a + 1} − class {b + 1}" for a, b in class_pairs(classes)]
-    return [f"class {k + 1}" for k in range(classes)] + contrasts
+def quantity_names(classes: Sequence[str]) -> list[str]:
+    contrasts = [f"{classes[a]} − {classes[b]}" for a, b in class_pairs(len(classes))]
+    return [*classes, *contrasts]
 
 
 def as_level(level: float) -> float:

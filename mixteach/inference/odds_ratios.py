@@ -23,7 +23,6 @@ class ClassRegression(ThirdStep):
     """Log-odds of each later class against the first. Frames are terms × those classes."""
 
     terms: Sequence[str]  # the intercept comes first
-    class_names: Sequence[str]
     corrected: IntervalEstimates  # every term of class 2, then of class 3…
     hard: IntervalEstimates  # the same, had the labels been taken for the classes
     p_value: float  # of the test that no covariate has any effect

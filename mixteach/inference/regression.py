@@ -7,6 +7,7 @@ from scipy.special import chdtrc, fdtrc, stdtrit
 
 from mixteach.core.checks import FloatArray
 from mixteach.core.subject import TieRule
+from mixteach.files import read_posteriors
 from mixteach.inference.batches import Seed
 from mixteach.inference.bch import require_solvable
 from mixteach.inference.both_steps import resampled_estimates, with_first_step
@@ -16,9 +17,9 @@ from mixteach.inference.multinomial import Multinomial, maximise
 from mixteach.inference.odds_ratios import ClassRegression
 from mixteach.inference.resampling import RESAMPLES, Resampling, is_fit
 from mixteach.inference.studies import Studies
-from mixteach.inference.terms import Terms
 from mixteach.inference.third_step import tally
-from mixteach.posteriors import InputError, Option, Posteriors, as_posteriors
+from mixteach.posteriors import Posteriors
+from mixteach.tables import InputError, Option, Terms, asks
 
 MAX_CLASSES = 20
 # Doubt of this much in the log-odds, a factor of 3,000, is as good as no bound at all.
@@ -29,6 +30,7 @@ class Separation(InputError):
     """The likelihood has no finite maximum, or none that the data can locate."""
 
 
+@asks
 def class_regression(
     source: Any,
     covariates: Any,
@@ -37,6 +39,7 @@ def class_regression(
     weight_type: str | None = None,
     clusters: Any = None,
     *,
+    id: str | None = None,
     missing: Any = None,
     ties: TieRule | None = None,
     level: float = 0.95,
@@ -60,24 +63,23 @@ def class_regression(
             class 2
     smokes      9.0
     """
-    posteriors = as_posteriors(
+    posteriors = read_posteriors(
         source,
         covariates=covariates,
         data=data,
         weights=weights,
         weight_type=weight_type,
         clusters=clusters,
+        id=id,
         missing=missing,
     )
     fit = source if is_fit(source) and resamples else None
-    names = getattr(source, "class_names", None)
-    return regress(posteriors, fit, names, ties, level, resamples, seed, progress)
+    return regress(posteriors, fit, ties, level, resamples, seed, progress)
 
 
 def regress(
     posteriors: Posteriors,
     fit: Any = None,
-    class_names: Any = None,
     ties: TieRule | None = None,
     level: float = 0.95,
     resamples: int = RESAMPLES,
@@ -99,7 +101,7 @@ def regress(
     weights, design = sampled(posteriors, ~absent)
     if not weights.any():
         raise InputError("No subject has all the covariates", "leave the emptiest out")
-    names = [*(class_names or (f"class {k + 1}" for k in range(classes)))]
+    names = posteriors.class_names
     terms = Terms(posteriors.covariates, weights)
     rule = posteriors.tie_rule if ties is None else ties
     study = Studies.stack(posteriors.posterior[None], np.zeros(1), weights, rule, design)
@@ -120,7 +122,6 @@ def regress(
         found = _without_false_bounds(with_first_step(found, draws, level), terms)
     return ClassRegression(
         terms.names,
-        names,
         found,
         hard,
         _no_effect(hard_beta, hard_covariance, study.most_freedom),

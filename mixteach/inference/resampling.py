@@ -10,7 +10,7 @@ from mixteach.core.checks import FloatArray, IntArray, as_count
 from mixteach.inference.alignment import best_orders
 from mixteach.inference.batches import BATCH_NUMBERS, MOST_RUNS, Seed, batches
 from mixteach.inference.estimates import as_level
-from mixteach.posteriors import InputError
+from mixteach.tables import InputError
 
 if TYPE_CHECKING:
     from mixteach.models import Fit

@@ -26,11 +26,12 @@ class Contrast:
     interval: tuple[float, float]
     level: float
     conditional: bool
+    name: str
 
     def __repr__(self) -> str:
         show = number_format([self.estimate, *self.interval], [self.standard_error])
         return (
-            f"class {self.classes[0] + 1} − class {self.classes[1] + 1}: "
+            f"{self.name}: "
             f"{show(self.estimate)} ({self.level * 100:g}% interval "
             f"{' to '.join(map(show, self.interval))}, "
             f"{CONDITIONAL if self.conditional else 'bootstrap of both steps'})"
@@ -110,9 +111,9 @@ class ThreeStep(ThirdStep):
             *zip(self.means, self.standard_errors, *self.intervals.T, strict=True),
             *((c.estimate, c.standard_error, *c.interval) for c in self.contrasts),
         ]
-        numbers = dict(zip(quantity_names(len(self.means)), rows, strict=True))
+        numbers = dict(zip(quantity_names(self.class_names), rows, strict=True))
         for ratio in self.risk_ratios:
-            name = "class {} / class {}".format(*(k + 1 for k in ratio.classes))
+            name = " / ".join(self.class_names[k] for k in ratio.classes)
             numbers[name] = ratio.estimate, np.nan, *ratio.interval
         return numbers
 
@@ -122,10 +123,11 @@ class ThreeStep(ThirdStep):
 
     def _table(self) -> tuple[list[str], list[list[str]]]:
         in_units = number_format(self.intervals, self.standard_errors)
-        rows = []
+        rows: list[list[str]] = []
         for name, (estimate, error, low, high) in self._numbers().items():
-            show = ratio_text if "/" in name else in_units
-            spread = "" if "/" in name else show(error)
+            is_ratio = len(rows) >= len(self.means) + len(self.contrasts)
+            show = ratio_text if is_ratio else in_units
+            spread = "" if is_ratio else show(error)
             rows.append([name, show(estimate), spread, f"{show(low)} to {show(high)}"])
         return ["", "estimate", "SE", self._interval_heading()], rows
 

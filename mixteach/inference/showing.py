@@ -1,36 +1,9 @@
-"""How results are shown: their layout, and how many digits a number deserves."""
+"""How results are shown: how many digits a number deserves."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from html import escape
-from textwrap import fill
 
 import numpy as np
 from numpy.typing import ArrayLike
-
-from mixteach.display.table import html_table, text_table
-
-
-class Tabulated(ABC):
-    """A title, a table and notes: as text in a terminal, and as HTML in a notebook."""
-
-    @abstractmethod
-    def _title(self) -> str: ...
-
-    @abstractmethod
-    def _table(self) -> tuple[list[str], list[list[str]]]:
-        """The header, and the rows."""
-
-    def _notes(self) -> list[str]:
-        return []
-
-    def __repr__(self) -> str:
-        notes = [fill(note, 76) for note in self._notes() if note]
-        return "\n".join([self._title(), text_table(*self._table()), *notes])
-
-    def _repr_html_(self) -> str:
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes() if note)
-        return f"<p><b>{escape(self._title())}</b></p>{html_table(*self._table())}{notes}"
 
 
 def number_format(values: ArrayLike, errors: ArrayLike) -> Callable[[float], str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from mixteach.core.checks import FloatArray, as_count
 from mixteach.core.sample import relative_entropy
+from mixteach.display.table import Tabulated
 from mixteach.inference.alignment import align_labels
 from mixteach.inference.batches import BATCH_NUMBERS, MOST_RUNS, Seed, batches
 from mixteach.inference.bch import bch_intervals, bch_means
@@ -22,7 +23,6 @@ from mixteach.inference.labels import LabelMeans
 from mixteach.inference.ml import ml_intervals, ml_means
 from mixteach.inference.naive import hard_intervals, weighted_intervals
 from mixteach.inference.resampling import Resampling
-from mixteach.inference.showing import Tabulated
 from mixteach.inference.studies import Studies
 from mixteach.population import Population, Sample
 
@@ -169,7 +169,11 @@ def simulate_studies(
     truth = quantities(classes) @ np.asarray(population.means, float)
     results = {name: _judge(parts, truth, studies) for name, parts in answers.items()}
     return Simulation(
-        results, quantity_names(classes), studies, subjects, entropy / studies
+        results,
+        quantity_names([f"class {k + 1}" for k in range(classes)]),
+        studies,
+        subjects,
+        entropy / studies,
     )
 
 

@@ -1,12 +1,13 @@
 """What every corrected analysis says of its subjects and of its intervals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
 import numpy as np
 
+from mixteach.display.table import Tabulated
 from mixteach.display.words import counted
-from mixteach.inference.showing import Tabulated
 from mixteach.inference.studies import Studies
 from mixteach.posteriors import Posteriors
 
@@ -15,6 +16,8 @@ CONDITIONAL = "conditional on the posteriors"
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class ThirdStep(Tabulated):
+    read: str  # what was read, in a line or two
+    class_names: Sequence[str]
     level: float
     n: int  # subjects analysed
     missing: int  # subjects left out because the outcome or a covariate is missing
@@ -26,6 +29,9 @@ class ThirdStep(Tabulated):
     def conditional(self) -> bool:
         """True when the intervals leave out the uncertainty of the posteriors."""
         return not self.resamples
+
+    def _read(self) -> str:
+        return self.read
 
     def _subjects(self, lacking: str) -> str:
         words = counted(self.n, "subject")
@@ -47,14 +53,18 @@ class ThirdStep(Tabulated):
 
 
 class Tally(TypedDict):
+    read: str
+    class_names: Sequence[str]
     n: int
     missing: int
     clusters: int
 
 
 def tally(posteriors: Posteriors, study: Studies, absent: np.ndarray) -> Tally:
-    """A `ThirdStep`'s counts of subjects and clusters."""
+    """A `ThirdStep`'s account of its subjects, clusters and classes."""
     return {
+        "read": posteriors.read,
+        "class_names": posteriors.class_names,
         "n": int(posteriors.counts[study.weights[0] > 0].sum()),
         "missing": int(posteriors.counts[absent].sum()),
         "clusters": 0 if study.design.clusters is None else int(study.most_freedom) + 1,

@@ -1,12 +1,13 @@
 """`three_step`: class means of an outside outcome, corrected for classification error."""
 
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
 from mixteach.core.subject import TieRule
+from mixteach.files import read_posteriors
 from mixteach.inference.batches import Seed
 from mixteach.inference.bch import bch_intervals, bch_means, require_solvable
 from mixteach.inference.both_steps import resampled_estimates, with_first_step
@@ -17,6 +18,7 @@ from mixteach.inference.estimates import (
     as_level,
     class_pairs,
     quantities,
+    quantity_names,
 )
 from mixteach.inference.labels import LabelMeans
 from mixteach.inference.ml import ml_intervals, ml_means
@@ -25,13 +27,15 @@ from mixteach.inference.resampling import RESAMPLES, Resampling, is_fit
 from mixteach.inference.result import Contrast, ThreeStep
 from mixteach.inference.studies import Studies
 from mixteach.inference.third_step import tally
-from mixteach.posteriors import InputError, Option, Posteriors, as_posteriors
+from mixteach.posteriors import Posteriors
+from mixteach.tables import InputError, Option, asks
 
 Method = Literal["bch", "ml"]
 
 MAX_CLASSES = 100
 
 
+@asks
 def three_step(
     source: Any,
     outcome: Any,
@@ -41,6 +45,7 @@ def three_step(
     clusters: Any = None,
     *,
     method: Method = "bch",
+    id: str | None = None,
     missing: Any = None,
     ties: TieRule | None = None,
     level: float = 0.95,
@@ -50,9 +55,9 @@ def three_step(
 ) -> ThreeStep:
     """Each class's mean outcome, with contrasts, intervals and a test of equal means.
 
-    `source` is a fit, what `read_posteriors` returns, a data frame or an array. Given a
-    fit, both steps are repeated on `resamples` bootstrap samples. The others cannot be
-    refitted, so their intervals are conditional on the posteriors.
+    `source` is a fit, a file, what `read_posteriors` returns, a data frame or an array.
+    Given a fit, both steps are repeated on `resamples` bootstrap samples. The others
+    cannot be refitted, so their intervals are conditional on the posteriors.
 
     `outcome`, `weights` and `clusters` are values, or columns of `data` or of the source.
     They are matched to the subjects by id. `weight_type` is "frequency" or "sampling". An
@@ -65,24 +70,25 @@ def three_step(
     >>> three_step(tau, [9, 13, 16, 20]).means
     array([10., 20.])
     """
-    if isinstance(data, str):
+    if isinstance(data, str) and data in get_args(Method):
         raise InputError(
             f"data, the third argument, is the text {data!r}",
-            'give a data frame there, and name the method, as in method="ml"',
+            *("give a table there, and name the method, as in ", Option("method", data)),
         )
-    posteriors = as_posteriors(
+    posteriors = read_posteriors(
         source,
         outcome=outcome,
         data=data,
         weights=weights,
         weight_type=weight_type,
         clusters=clusters,
+        id=id,
         missing=missing,
     )
     fit = source if is_fit(source) and resamples else None
     result = correct(posteriors, fit, method, ties, level, resamples, seed, progress)
     for caution in result.cautions:
-        warnings.warn(caution, stacklevel=2)
+        warnings.warn(caution, stacklevel=3)
     return result
 
 
@@ -145,6 +151,7 @@ def correct(
             (*intervals[row].tolist(),),
             level,
             conditional=fit is None,
+            name=quantity_names(posteriors.class_names)[row],
         )
         for row, pair in enumerate(class_pairs(classes), start=classes)
     )
@@ -160,7 +167,7 @@ def correct(
         **tally(posteriors, study, absent),
         resamples=0 if fit is None else resamples,
         failed=failed,
-        cautions=_outside_range(means, low, high),
+        cautions=_outside_range(means, low, high, posteriors.class_names),
     )
 
 
@@ -190,10 +197,12 @@ def _ml(study: Studies, level: float) -> IntervalEstimates:
     return found
 
 
-def _outside_range(means: FloatArray, low: float, high: float) -> tuple[str, ...]:
+def _outside_range(
+    means: FloatArray, low: float, high: float, names: list[str]
+) -> tuple[str, ...]:
     slack = 1e-9 * (high - low)
     return tuple(
-        f"The corrected mean of class {k + 1}, {means[k]:.4g}, lies outside the "
+        f"The corrected mean of {names[k]}, {means[k]:.4g}, lies outside the "
         f"outcome's range of {low:.4g} to {high:.4g}. BCH weights can be negative, so "
         "chance can carry a mean past the range when a class is small or poorly "
         "separated; so can an outcome that depends on the record used to classify. "

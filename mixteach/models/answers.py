@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from mixteach.core.checks import FloatArray, as_numbers, refuse_rows
 from mixteach.display.words import series
-from mixteach.models.tables import numbers_in, subject_table
-from mixteach.posteriors import Subjects
-from mixteach.posteriors.columns import named
-from mixteach.posteriors.outcomes import (
+from mixteach.models.codes import (
     USUAL_CODES,
     declared_missing,
     refuse_missing_codes,
 )
+from mixteach.models.tables import numbers_in, subject_table
+from mixteach.tables import Subjects
+from mixteach.tables.names import named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,8 +110,7 @@ def _without_silent_rows(answers: Answers) -> Answers:
     codes, subjects, counts = answers
     if (heard := (codes != NO_ANSWER).any(axis=0)).all():
         return answers
-    left_out = [*subjects.left_out, *subjects.ids_of(np.flatnonzero(~heard))]
-    kept = Subjects(int(heard.sum()), subjects.index[heard], left_out=left_out)
+    kept = subjects.only(np.flatnonzero(heard))
     return Answers(codes[:, heard], kept, counts[heard])
 
 

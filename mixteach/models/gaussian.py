@@ -26,7 +26,7 @@ from mixteach.models.profiles import Profiles
 from mixteach.models.result import Fit
 from mixteach.models.search import fit_mixture
 from mixteach.models.tables import subject_table
-from mixteach.posteriors import Subjects
+from mixteach.tables import Subjects
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

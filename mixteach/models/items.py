@@ -24,7 +24,7 @@ from mixteach.models.item_plots import answer_bars, item_profiles
 from mixteach.models.model import Classes, EMModel, Estimates, Parameters, draw_classes
 from mixteach.models.result import Fit
 from mixteach.models.search import MAX_CLASSES, fit_mixture
-from mixteach.posteriors import Subjects
+from mixteach.tables import Subjects
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

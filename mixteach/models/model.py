@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mixteach.core.checks import FloatArray, IntArray, as_numbers
 from mixteach.display.words import counted
-from mixteach.posteriors import Subjects
+from mixteach.tables import Subjects
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -21,7 +21,7 @@ from mixteach.models.model import (
 )
 from mixteach.models.plots import profile_lines
 from mixteach.models.tables import numbers_in, subject_table
-from mixteach.posteriors import Subjects
+from mixteach.tables import Subjects
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -122,6 +122,7 @@ class Fit:
             weights=model.weights if counted_rows else None,
             weight_type="frequency" if counted_rows else None,
             inputs=inputs,
+            named_classes=self.class_names,
         )
 
     def named(self, *names: str | Sequence[str]) -> "Fit":

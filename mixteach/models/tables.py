@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from mixteach.core.checks import FloatArray
-from mixteach.posteriors import Subjects, tidy_ids
-from mixteach.posteriors.columns import distinct_names, id_candidates, is_row_names
+from mixteach.tables import Subjects
+from mixteach.tables.ids import tidy_ids
+from mixteach.tables.names import distinct_names, id_candidates, is_row_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,10 +49,7 @@ def subject_table(table: Any) -> tuple["pd.DataFrame", Subjects]:
     if not filled.any():
         raise ValueError("table has no values; give a row for each subject.")
     everyone = Subjects(len(frame), frame.index)
-    if filled.all():
-        return frame, everyone
-    left_out, frame = everyone.ids_of((~filled).nonzero()[0]), frame[filled]
-    return frame, Subjects(len(frame), frame.index, left_out=left_out)
+    return frame[filled], everyone.only(filled.nonzero()[0])
 
 
 def without_blanks(cells: "pd.Series") -> "pd.Series":

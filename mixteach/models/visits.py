@@ -12,8 +12,8 @@ from mixteach.core.checks import FloatArray, refuse_first
 from mixteach.display.words import counted, series
 from mixteach.models.model import BoolArray
 from mixteach.models.tables import numbers_in, without_blanks
-from mixteach.posteriors import Subjects, tidy_ids
-from mixteach.posteriors.ids import id_texts
+from mixteach.tables import Subjects
+from mixteach.tables.ids import id_texts, tidy_ids
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,10 +47,7 @@ class Visits:
         self.left_out = len(unmeasured)
         absent = id_texts(pd.Index(unmeasured[~unmeasured.isin(ids)].unique()))
         self._first_rows = np.unique(self.subject, return_index=True)[1]
-        as_given = (np.diff(self._first_rows) > 0).all()
-        self.subjects = Subjects(
-            len(ids), self.ids, "given" if as_given else "changed", absent
-        )
+        self.subjects = Subjects(len(ids), self.ids, absent)
 
     def __getitem__(self, name: str) -> FloatArray:
         """A column of finite numbers."""

@@ -4,19 +4,8 @@ Fits and files make `Posteriors`; corrections and reports use them. Nothing here
 pandas unless it is given a table or ids.
 """
 
-from mixteach.posteriors.errors import InputError, Option
-from mixteach.posteriors.ids import tidy_ids
-from mixteach.posteriors.join import Subjects
 from mixteach.posteriors.means import class_means
 from mixteach.posteriors.sources import as_posteriors
 from mixteach.posteriors.study import Posteriors
 
-__all__ = [
-    "InputError",
-    "Option",
-    "Posteriors",
-    "Subjects",
-    "as_posteriors",
-    "class_means",
-    "tidy_ids",
-]
+__all__ = ["Posteriors", "as_posteriors", "class_means"]

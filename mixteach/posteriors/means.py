@@ -8,8 +8,10 @@ from mixteach.core.checks import FloatArray, refuse_rows
 from mixteach.core.sample import hard_means, soft_means
 from mixteach.core.subject import TieRule
 from mixteach.posteriors.sources import as_posteriors
+from mixteach.tables import asks
 
 
+@asks
 def class_means(
     tau: Any,
     outcome: Any,
@@ -18,6 +20,7 @@ def class_means(
     *,
     ties: TieRule | None = None,
     data: Any = None,
+    id: str | None = None,
     missing: Any = None,
 ) -> FloatArray:
     """The outcome's mean in each class, by posterior weight ("soft") or label ("hard").
@@ -32,7 +35,13 @@ def class_means(
     if method not in ("soft", "hard"):
         raise ValueError(f'method is {method!r}; give "soft" or "hard".')
     study = as_posteriors(
-        tau, outcome=outcome, data=data, weights=weights, missing=missing, external=False
+        tau,
+        outcome=outcome,
+        data=data,
+        weights=weights,
+        id=id,
+        missing=missing,
+        external=False,
     )
     if study.outcome is None:
         raise ValueError("outcome is None; give one value per subject.")

@@ -4,23 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray, IntArray
 from mixteach.core.subject import TieRule
-from mixteach.posteriors import columns
-from mixteach.posteriors.covariates import Covariate
-from mixteach.posteriors.errors import InputError, Option
-from mixteach.posteriors.ids import id_texts
-from mixteach.posteriors.join import Subjects, is_labelled
-from mixteach.posteriors.rows import Rows, as_cells
+from mixteach.display.words import counted
+from mixteach.tables import Column, InputError, Option, Rows, Subjects, as_rows
+from mixteach.tables.cells import as_cells
+from mixteach.tables.doubts import Reading
+from mixteach.tables.identity import id_column
+from mixteach.tables.names import id_candidates, is_row_names, listed, named
+from mixteach.tables.non_subjects import without_summaries
+from mixteach.tables.subjects import is_labelled
+from mixteach.tables.weights import WeightType, ask_for_type
 
 if TYPE_CHECKING:
     import pandas as pd
-
-WeightType = Literal["frequency", "sampling"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,6 @@ class Names:
     """What the columns in use are called, whether they were named or found."""
 
     probabilities: Sequence[str] = ()
-    ids: str | None = None
     weights: str | None = None
     clusters: str | None = None
     outcome: str | None = None
@@ -73,16 +73,6 @@ class Origin:
                 return str(name)
         return None
 
-    def without_left_out(self, values: Any) -> Any:
-        """Values for every row of the table, less those of rows without probabilities."""
-        if self.repeats or not len(self.first_row) < len(values) == len(self.subject):
-            return values
-        if not hasattr(values, "reindex"):
-            return as_cells(values)[self.first_row]
-        if not values.index.equals(self.rows.frame.index):
-            return values
-        return values.iloc[self.first_row].reset_index(drop=True)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Posteriors:
@@ -96,7 +86,7 @@ class Posteriors:
     weight_type: WeightType | None = None  # None for whole numbers that could be either
     clusters: IntArray | None = None  # numbered from 0
     outcome: FloatArray | None = None  # NaN where it is missing
-    covariates: Sequence[Covariate] = ()
+    covariates: Sequence[Column] = ()
     # What the model was fitted to, which is no outcome: ("the fit's own marker", values).
     inputs: Sequence[tuple[str, FloatArray]] = ()
     names: Names = field(default_factory=Names)
@@ -104,6 +94,7 @@ class Posteriors:
     paths: tuple[Path, ...] = ()
     row_sums: FloatArray | None = None  # as written, before rounding was undone
     origin: Origin | None = None
+    named_classes: Sequence[str] = ()  # as a fit's `named` gave them
 
     @property
     def ids(self) -> list[str]:
@@ -113,6 +104,11 @@ class Posteriors:
     @property
     def left_out(self) -> list[str]:
         return list(self.subjects.left_out)
+
+    @property
+    def class_names(self) -> list[str]:
+        numbered = [f"class {k + 1}" for k in range(self.posterior.shape[1])]
+        return [*self.named_classes] or numbered
 
     @property
     def tie_rule(self) -> TieRule:
@@ -128,15 +124,15 @@ class Posteriors:
         if self.origin is None:
             return self.to_frame().reset_index(drop=not self.subjects.has_ids)
         table = self.origin.rows.frame.iloc[self.origin.first_row].reset_index(drop=True)
-        if self.names.ids in self.column_names:
-            table[self.names.ids] = self.ids
+        if self.subjects.has_ids and self.subjects.id_name in self.column_names:
+            table[self.subjects.id_name] = self.ids
         return table
 
     def own_name(self, wanted: str) -> str | None:
         """The source's column that the user means by this name, if it has one."""
         if self.origin is None:
             return None
-        return columns.named(self.origin.rows.alias(wanted), self.column_names)
+        return named(self.origin.rows.alias(wanted), self.column_names)
 
     def noting(self, note: str) -> "Posteriors":
         return replace(self, notes=[*self.notes, note])
@@ -145,17 +141,16 @@ class Posteriors:
         """The probabilities by id, with a column for each class."""
         import pandas as pd
 
-        classes = [f"class {k + 1}" for k in range(self.posterior.shape[1])]
         index = self.subjects.index
         if self.paths and self.subjects.has_ids:  # a file's ids are text, however parsed
             index = pd.Index(self.ids, object, name=index.name)
-        return pd.DataFrame(self.posterior, index, classes)
+        return pd.DataFrame(self.posterior, index, self.class_names)
 
     def match(self, values: Any, name: str = "values", data: Any = None) -> Any:
         """Values in the subjects' order: see `Subjects.match`.
 
-        Text names a column of `data`, a data frame that is joined by its id column, or
-        else one of the source's own columns.
+        Text names a column of `data`, a table that is joined by its id column, or else
+        one of the source's own columns.
         """
         if isinstance(values, str):
             return self._column(values, name, data)
@@ -163,27 +158,16 @@ class Posteriors:
             return values
         is_column = getattr(values, "ndim", isinstance(values, Sequence)) == 1
         has_no_ids = is_column and not is_labelled(values)
-        if self.origin and has_no_ids:
-            if own := self.origin.name_of(values):
-                return self.origin.column(own)
-            values = self.origin.without_left_out(values)
-        if data is not None and self.subjects.has_ids and has_no_ids:
-            table = self._indexed(data_rows(data), "data", required=True)
-            if id_texts(table.index) != self.ids:
-                raise InputError(
-                    f"{name} has no ids, so it could be in the order of data or in that "
-                    "of the subjects",
-                    "make it a column of data, and give that column's name",
-                )
+        if self.origin and has_no_ids and (own := self.origin.name_of(values)):
+            return self.origin.column(own)
         if len(getattr(values, "columns", ())) > 1:
-            values = self._indexed(Rows.of(values, name), name, required=False)
+            values = self._indexed(as_rows(values, source=name)).frame
         return self.subjects.match(values, name)
 
     def columns_of(self, table: "pd.DataFrame", name: str) -> list["pd.Series"]:
         """A table's columns, ready for `match`: its id column becomes their index."""
-        rows = Rows.of(table, name)
-        table = self._indexed(rows, name, required=False)
-        if ids := columns.named(self.subjects.id_name, [*map(str, table.columns)]):
+        table = self._indexed(as_rows(table, source=name)).frame
+        if ids := named(self.subjects.id_name, [*table.columns]):
             raise InputError(
                 f"{name} has the column {ids!r}, but {self.source} has no ids to join by",
                 "leave it out if the rows are in the same order, or else give the "
@@ -191,17 +175,31 @@ class Posteriors:
             )
         return [column for _, column in table.items()]
 
+    def joinable(self, data: Any, wanted: Sequence[str], id: str | None = None) -> Rows:
+        """Another table, indexed as the subjects are. `id` may name its column of ids."""
+        rows = as_rows(data, wanted, id or self.subjects.id_name, source="data")
+        if not self.subjects.has_ids and (self.paths or (rows.path and self.origin)):
+            raise InputError(
+                f"{self.source} has no ids by which to join {rows.source}",
+                *("save them with the probabilities, and name them with ", Option("id")),
+            )
+        rows = self._indexed(rows, id, wanted)
+        if self.subjects.has_ids and not rows.everyone.has_ids:
+            raise InputError(
+                f"{rows.source} has no column of ids, among {listed(rows.names, 12)}",
+                f"call the one that identifies the subjects {self.subjects.id_name!r}",
+            )
+        return rows
+
     def _column(self, wanted: str, name: str, data: Any) -> "pd.Series":
         own = self.own_name(wanted)
         if data is not None:
-            rows = data_rows(data)
-            if columns.named(wanted, rows.names) or not own:
-                found = columns.find(wanted, rows.names, rows.source)
-                table = self._indexed(rows, rows.source, required=True)
-                cells = table[found] if found in table else table.index.to_series()
-                return self.subjects.match(cells, f"{found!r} in {rows.source}")
+            rows = data if isinstance(data, Rows) else self.joinable(data, [wanted])
+            if named(wanted, rows.names) or not own:
+                found = rows.find(wanted)
+                return self.subjects.match(rows.frame[found], f"{found!r} in {rows.source}")
         if self.origin is None or not own:
-            known = f"choose among {columns.listed(self.column_names)}, or "
+            known = f"choose among {listed(self.column_names)}, or "
             raise InputError(
                 f"{self.source} has no column {wanted!r} for the {name}",
                 f"{known if self.origin else ''}give the table that holds it with ",
@@ -209,45 +207,50 @@ class Posteriors:
             )
         return self.origin.column(own)
 
-    def _indexed(self, rows: Rows, name: str, required: bool) -> "pd.DataFrame":
-        """Another table, with its id column as its index."""
-        frame, id_name = rows.frame, self.subjects.id_name
+    def _indexed(
+        self, rows: Rows, id: str | None = None, taken: Sequence[str] = ()
+    ) -> Rows:
+        """Another table, with any id column as its index, if the subjects have ids."""
         if not self.subjects.has_ids:
-            if required and (self.paths or self.subjects.order == "unknown"):
-                raise InputError(
-                    f"{self.source} has no ids by which to join {name}",
-                    "save them with the probabilities, and name them with ",
-                    Option("ids"),
-                )
-            return frame
-        same = columns.named(id_name, rows.names)
-        if not same and columns.named(id_name, [str(frame.index.name)]):
-            return frame
-        found = [same] if same else columns.id_candidates(rows.names)
-        if len(found) == 1:
-            return frame.set_index(found[0])
-        if found or (required and not Subjects(len(frame), frame.index).has_ids):
+            return rows
+        names = [*rows.names, str(rows.frame.index.name)]
+        same = named(id, names) or named(self.subjects.id_name, names)
+        if not same and len(found := id_candidates(rows.names)) > 1:
             raise InputError(
-                f"{name} has {'more than one' if found else 'no'} column of ids, among "
-                f"{columns.listed(found or rows.names, 12)}",
-                f"call the one that identifies the subjects {id_name!r}",
+                f"{rows.source} has more than one column of ids, among {listed(found, 12)}",
+                f"call the one that identifies the subjects {self.subjects.id_name!r}",
             )
-        return frame
+        id_name = id_column(rows, same, [named(name, rows.names) or "" for name in taken])
+        rows = without_summaries(rows, id_name, None)
+        frame = rows.frame.set_index(id_name) if id_name else rows.frame
+        return replace(rows, frame=frame, before=None)
 
-    def known_weight_type(self) -> WeightType | None:
-        """The type of the weights, for a result that depends on it; None without any."""
-        if self.weights is not None and self.weight_type is None:
+    def require_clusters(self) -> None:
+        if self.names.clusters and self.clusters is None:
             raise InputError(
-                f"The weights {self.names.weights!r} are whole numbers, so they could be "
-                "counts or sampling weights, and the standard errors depend on which",
-                "give ",
-                Option("weight_type", "frequency"),
-                f" if the {len(self.weights):,} rows stand for {self.weights.sum():,.0f} "
-                "subjects who were observed, or ",
-                Option("weight_type", "sampling"),
-                " if each row is one subject",
+                f"{self.source} has clusters in {self.names.clusters}, which it did not "
+                "save, and the standard errors depend on them",
+                *("name a column that holds them with ", Option("clusters")),
             )
-        return self.weight_type
+
+    def ask_for_weight_type(self, reading: Reading) -> None:
+        if self.weights is not None and self.weight_type is None:
+            patterns = len(self.weights) <= 64 and not self.subjects.has_ids
+            ask_for_type(reading, self.weights, self.names.weights, counts=patterns)
+
+    @property
+    def read(self) -> str:
+        """What was read, to head a result. Of bare arrays there is nothing to say."""
+        subjects = self.subjects
+        if not (subjects.has_ids or self.paths or self.notes or self.left_out):
+            return ""
+        by = "their row names" if is_row_names(subjects.id_name) else subjects.id_name
+        ids = f", identified by {by}" if subjects.has_ids else ""
+        lines = [f"Read {counted(self.counts.sum(), 'subject')} from {self.source}{ids}."]
+        if gone := self.left_out:
+            who = f"{counted(len(gone), 'subject')} with no probabilities"
+            lines.append(f"Left out {who} ({listed(gone, 5)}).")
+        return " ".join([*lines, *self.notes])
 
     @property
     def counts(self) -> IntArray:
@@ -264,14 +267,3 @@ class Posteriors:
             f"Posteriors from {self.source}: subjects {self.counts.sum()}, "
             f"classes {self.posterior.shape[1]}, left out {len(self.left_out)}"
         )
-
-
-def data_rows(data: Any) -> Rows:
-    """A table of further columns: one that was read from a file, or a data frame."""
-    import pandas as pd
-
-    if isinstance(data, Rows):
-        return data
-    if not isinstance(data, pd.DataFrame | Mapping):
-        raise InputError(f"data is a {type(data).__name__}", "give a data frame")
-    return Rows.of(pd.DataFrame(data), "data")

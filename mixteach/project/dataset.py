@@ -1,19 +1,16 @@
 """A study's file, and the part that each of its columns plays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from mixteach.core.checks import FloatArray
-from mixteach.posteriors import columns, tidy_ids
-from mixteach.posteriors.rows import Rows, cell_numbers
-from mixteach.project.summary_rows import summary_rows
-
-# Such as 1,503.2 and 1 503,2: no words, though they cannot be read without a guess.
-_GROUPED = r"[-+−]?\d{1,3}([.,'’\s]\d{3})+([.,]\d+)?"
+from mixteach.tables import InputError, Kind, Rows, as_rows, read_study
+from mixteach.tables.doubts import Reading
+from mixteach.tables.identity import id_column
+from mixteach.tables.non_subjects import without_summaries
+from mixteach.tables.sources import as_frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,53 +19,45 @@ class Dataset:
     record: list[str]
     covariate: str | None
     outcome: str | None
-    missing: list[Any]
-    id_name: str | None  # the file's own heading for them, if it has ids
+    missing: Sequence[Any] = ()  # codes that are still in it, for the student to remove
+    read: str = ""
 
     @classmethod
     def of(
         cls,
-        rows: Rows,
+        table: Any,
+        kind: Kind,
         record: Sequence[str],
         covariate: str | None,
         outcome: str | None,
-        missing: Sequence[Any],
+        id: str | None,
+        missing: Any,
     ) -> "Dataset":
-        def find(name: str | None) -> Any:
-            return name and columns.find(name, rows.names, rows.source)
-
-        record, covariate, outcome = [*map(find, record)], find(covariate), find(outcome)
-        used = [name for name in (*record, covariate, outcome) if name]
-        if not record or len(set(used)) < len(used):
-            raise ValueError(
-                "give the columns that define the classes as record, and other columns as "
-                "covariate and outcome; no column can play two parts."
+        """A real table, once every doubt about it is settled. Repeated rows stay in it."""
+        parts: dict[Any, Kind] = {covariate: "label", outcome: "outcome"}
+        kinds = dict.fromkeys(record, kind) | {n: k for n, k in parts.items() if n}
+        rows = as_rows(table, [*kinds], id)
+        own = {name: rows.find(name) for name in kinds}
+        if not record or len({*own.values()}) < len(record) + bool(covariate) + bool(
+            outcome
+        ):
+            raise InputError(
+                "No column can play two parts",
+                "give those that define the classes as record, and others as covariate "
+                "and outcome",
             )
-        # A code is a number in a column of numbers, and text among words.
-        numbers = [
-            code for code in cell_numbers(list(missing)).tolist() if np.isfinite(code)
-        ]
-        codes = [*numbers, *map(str, missing)]
-        read = {name: rows.numbers(name) for name in used}
-        raw = pd.DataFrame({name: _values(rows, name, read[name], codes) for name in used})
-        id_name = next(
-            (n for n in columns.id_candidates(rows.names) if n not in used), None
-        )
+        id_name = id_column(rows, id, own.values())
         # Without ids, two equal rows are two subjects who answered alike.
-        ids = (
-            tidy_ids(rows.frame[id_name]) if id_name else pd.Series(range(1, len(raw) + 1))
-        )
-        raw.insert(0, "id", ids.to_numpy())
-        filled = raw[used].notna().any(axis=1) | (raw["id"].notna() & bool(id_name))
-        filled &= ~summary_rows(rows, np.column_stack([*read.values()]), id_name)
-        rows.refuse(filled & raw["id"].isna(), lambda _: "there is no id", "give it one")
-        rows.refuse(
-            filled & raw.duplicated("id") & ~raw.duplicated(),
-            lambda row: f"{raw['id'][row]} has an earlier row with other values",
-            "give one row for each subject",
-        )
+        once = rows.only(~rows.frame.duplicated().to_numpy()) if id_name else rows
+        study = read_study(once, kinds, id=id, missing=missing)
         return cls(
-            raw[filled].reset_index(drop=True), record, covariate, outcome, codes, id_name
+            raw_table(
+                without_summaries(rows, id_name, None), id_name, [*own.values()], missing
+            ),
+            [own[name] for name in record],
+            own.get(covariate),
+            own.get(outcome),
+            read=study.read,
         )
 
     def cleaned(self) -> pd.DataFrame:
@@ -77,13 +66,14 @@ class Dataset:
         return data.mask(data.isin(self.missing)).dropna(subset=self.record, how="all")
 
 
-def _values(rows: Rows, name: str, numbers: FloatArray, codes: list[Any]) -> Any:
-    """Numbers, whatever the file's decimal mark, unless the column is mostly words."""
-    text = rows.frame[name].astype(str).str.strip()
-    given = ~(text.isin(codes).to_numpy() | np.isnan(numbers))
-    unread = text[np.isinf(numbers) & given]
-    words = ~unread.str.fullmatch(_GROUPED, na=False)
-    if 2 * words.sum() > given.sum():
-        return text.mask(np.isnan(numbers)).to_numpy(object)
-    rows.checked_numbers(name, among=given)
-    return np.where(np.isinf(numbers), np.nan, numbers)
+def raw_table(
+    rows: Rows, id_name: str | None, used: list[str], missing: Any
+) -> pd.DataFrame:
+    """The columns in use, after one of ids. Without any, the rows are numbered."""
+    rows = rows.only(rows.filled())
+    kept = replace(rows, frame=rows.frame[[*filter(None, [id_name]), *used]])
+    raw = as_frame(kept, id_name, Reading(missing)).reset_index(drop=True)
+    ids = raw.pop(id_name) if id_name else raw.index + 1
+    raw = raw.astype(dict.fromkeys(raw.select_dtypes("number"), float))
+    raw.insert(0, "id", ids)
+    return raw

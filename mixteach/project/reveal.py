@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mixteach.inference.showing import Tabulated
+from mixteach.display.table import Tabulated
 from mixteach.project.analysis import Solution
 from mixteach.project.simulate import ALIKE, SCALE, Truth
 

@@ -12,16 +12,16 @@ from typing import Any
 import pandas as pd
 
 from mixteach.display.words import series, visible
-from mixteach.files.delimited import TextTable
-from mixteach.files.layout import heads_any_of
-from mixteach.files.tables import read_columns
 from mixteach.models.search import MAX_CLASSES
 from mixteach.project import simulate
 from mixteach.project.analysis import FITTERS, Analysis, Solution
-from mixteach.project.dataset import Dataset
+from mixteach.project.dataset import Dataset, raw_table
 from mixteach.project.remarks import WAITING, Remark, Remarks, note, waiting, wrong
 from mixteach.project.reveal import LABELS, Reveal
 from mixteach.project.writing import judge_names, judge_paragraph
+from mixteach.tables import Kind, asks
+from mixteach.tables.layout import heads_any_of
+from mixteach.tables.sources import read_file
 
 _CHOOSE_FIRST = waiting("Choose a number of classes in step 2, and run its check.")
 
@@ -35,10 +35,11 @@ def simulated_project(student: str | int, setting: str = "marker") -> "Project":
     setting = _setting(setting)
     csv, truth = simulate.simulate(student, setting)
     record = simulate.RECORDS[setting]
-    rows = TextTable(csv, "study.csv", heads_any_of(record)).rows(["id"])
-    dataset = Dataset.of(
-        rows, record, simulate.COVARIATE, simulate.OUTCOME, [simulate.MISSING]
-    )
+    covariate, outcome = simulate.COVARIATE, simulate.OUTCOME
+    rows = read_file(Path("study.csv"), heads_any_of(record), lambda _: ["id"], content=csv)
+    raw = raw_table(rows, "id", [*record, covariate, outcome], None)
+    codes = [simulate.MISSING, str(simulate.MISSING)]
+    dataset = Dataset(raw, [*record], covariate, outcome, codes)
     story = (
         f"The simulated {setting} study of {simulate.student_key(student)}. "
         f"{simulate.STORIES[setting]} It also noted who smokes (1 for yes), and a year "
@@ -48,35 +49,26 @@ def simulated_project(student: str | int, setting: str = "marker") -> "Project":
     return Project(dataset, setting, story, csv, truth)
 
 
+@asks
 def real_project(
-    path: str | PathLike[str],
+    path: str | PathLike[str] | pd.DataFrame,
     setting: str,
     record: str | Sequence[str],
     covariate: str | None = None,
     outcome: str | None = None,
-    missing: Any = (),
+    missing: Any = None,
+    id: str | None = None,
 ) -> "Project":
-    """Your own table, as text or .xlsx, with a row per subject. It is only read.
+    """Your own table, with a row per subject: anything that `read_table` reads.
 
-    `record` names the measurements or items that define the classes, and `missing` gives
-    any codes that stand for no value.
+    `record` names the measurements or items that define the classes. `id` and `missing`
+    are as for a fit.
     """
-    setting, path = _setting(setting), Path(path).expanduser()
+    setting = _setting(setting)
+    kind: Kind = "measurement" if setting == "marker" else "item"
     record = [record] if isinstance(record, str) else list(record)
-    codes = list(missing) if pd.api.types.is_list_like(missing) else [missing]
-    dataset = Dataset.of(
-        read_columns(path, "id", record), record, covariate, outcome, codes
-    )
-    worded = [name for name in dataset.record if dataset.raw[name].dtype.kind == "O"]
-    if worded and setting == "marker":
-        raise ValueError(
-            f"{worded[0]!r} holds words, and a marker is a measurement; for answers, give "
-            'setting="questionnaire".'
-        )
-    story = f"Your own {setting} study, from {path.name}."
-    if not dataset.id_name:
-        story += ' No column is headed "id", so every row counts, even if it is a repeat.'
-    return Project(dataset, setting, story)
+    dataset = Dataset.of(path, kind, record, covariate, outcome, id, missing)
+    return Project(dataset, setting, f"Your own {setting} study. {dataset.read}")
 
 
 def _setting(typed: str) -> str:

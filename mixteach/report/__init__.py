@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mixteach.core.checks import as_rows
-from mixteach.files import read_posteriors, with_columns
+from mixteach.files import read_posteriors
 from mixteach.posteriors import Posteriors
 from mixteach.report.findings import findings
 from mixteach.report.methods import methods_paragraph
@@ -20,6 +20,7 @@ from mixteach.report.sections import sections
 from mixteach.report.summary import Summary, summarise
 from mixteach.report.text import as_text
 from mixteach.storage import save_as
+from mixteach.tables import asks
 
 __all__ = ["Report", "classification_report"]
 
@@ -61,7 +62,9 @@ class Report:
         if outcome:
             figures |= {f"{key}_mean": outcome[key] for key in ("hard", "weighted", "bch")}
             figures["bch_standard_error"] = outcome["bch_standard_errors"]
-        classes = pd.RangeIndex(1, self["classes"] + 1, name="class")
+        classes = pd.Index(
+            self["class_names"] or range(1, self["classes"] + 1), name="class"
+        )
         return pd.DataFrame(figures, classes, dtype=float)
 
     def html(self, whole_page: bool = True) -> str:
@@ -83,6 +86,7 @@ class Report:
         save_as(path, self.html().encode(errors="backslashreplace"), (".html", ".htm"))
 
 
+@asks
 def classification_report(source: Any, **choices: Any) -> Report:
     """Report on a file, an array or data frame of posteriors, or one of our own fits.
 
@@ -103,10 +107,8 @@ def classification_report(source: Any, **choices: Any) -> Report:
 
 
 def _posteriors(source: Any, **choices: Any) -> Posteriors:
-    if isinstance(source, str | PathLike):
-        return read_posteriors(source, **choices)
     if isinstance(source, np.ndarray | list | tuple):
         tau = np.atleast_2d(as_rows(source, "tau"))
         if np.isnan(tau).any():  # as in a table, a row of NaN is a subject left out
             source = pd.DataFrame(tau)
-    return with_columns(source, **choices)
+    return read_posteriors(source, **choices)

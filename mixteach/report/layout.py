@@ -1,6 +1,6 @@
 """The pieces that a report is made of, whether it is laid out as text or as a page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -8,6 +8,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     last_is_words: bool = False
+    by_class: bool = False  # a row for each, in order
 
 
 @dataclass(frozen=True)
@@ -32,4 +33,14 @@ class Section:
 
 def class_table(corner: str, columns: dict[str, list[str]]) -> Table:
     rows = zip(*columns.values(), strict=True)
-    return Table([corner, *columns], [[str(k), *row] for k, row in enumerate(rows, 1)])
+    return Table(
+        [corner, *columns], [[str(k), *row] for k, row in enumerate(rows, 1)], by_class=True
+    )
+
+
+def with_class_names(section: Section, names: list[str] | None) -> Section:
+    if not (names and section.table and section.table.by_class):
+        return section
+    named = zip(names, section.table.rows, strict=True)
+    rows = [[f"{number} {name}", *cells] for name, (number, *cells) in named]
+    return replace(section, table=replace(section.table, rows=rows))

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mixteach.core.sample import hard_means, soft_means
-from mixteach.posteriors import InputError, Option, Posteriors
+from mixteach.posteriors import Posteriors
 from mixteach.report.intervals import limit, why_no_interval
 from mixteach.report.summary import Summary, plain
+from mixteach.tables import InputError, Option
 
 if TYPE_CHECKING:
     from mixteach.inference import ThreeStep

@@ -3,12 +3,12 @@
 import math
 
 from mixteach.display.words import counted, series
-from mixteach.posteriors.columns import is_row_names
-from mixteach.report.layout import Section, Spread, Table, class_table
+from mixteach.report.layout import Section, Spread, Table, class_table, with_class_names
 from mixteach.report.outcome_wording import outcome_section
 from mixteach.report.regression import regression_section
 from mixteach.report.summary import Summary
 from mixteach.report.wording import NO_ID, count, number, percent, subjects
+from mixteach.tables.names import is_row_names
 
 
 def sections(summary: Summary) -> list[Section]:
@@ -24,6 +24,7 @@ def sections(summary: Summary) -> list[Section]:
         parts.append(regression_section(summary["covariates"]))
     points = [(f["check"], f"{f['text']} See {f['see']}.") for f in summary["findings"]]
     parts.append(Section("Findings", points=points))
+    parts = [with_class_names(part, summary["class_names"]) for part in parts]
     return [*parts, Section("For a methods section", summary["methods"])]
 
 
@@ -33,6 +34,9 @@ def _what_was_read(summary: Summary) -> Section:
         f"{subjects(summary)} and {counted(summary['classes'], 'class', 'classes')}, "
         f"numbered from 1{names}."
     ]
+    if summary["class_names"]:
+        numbered = [f"{k} is {name}" for k, name in enumerate(summary["class_names"], 1)]
+        sentences.append(f"Class {series(numbered)}.")
     if summary["left_out"]:
         sentences.append(f"Left out, with no probabilities: {summary['left_out']:,} more.")
     named_by = _id_heading(summary, "their row names") or "row number, from 1"

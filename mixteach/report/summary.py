@@ -1,5 +1,6 @@
 """The report's numbers, as plain values ready for JSON. What is undefined is None."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -72,9 +73,11 @@ def summarise(posteriors: Posteriors) -> Summary:
 def _provenance(posteriors: Posteriors) -> Summary:
     names, clusters, sums = posteriors.names, posteriors.clusters, posteriors.row_sums
     sums = np.ones(1) if sums is None else sums
-    subjects = posteriors.subjects
+    subjects, own_names = posteriors.subjects, posteriors.class_names
+    numbered = replace(posteriors, named_classes=()).class_names
     return {
         "source": posteriors.source,
+        "class_names": own_names if own_names != numbered else None,
         "columns": list(names.probabilities),
         "id_column": subjects.id_name if subjects.has_ids else None,
         "weight_column": names.weights,

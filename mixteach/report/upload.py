@@ -16,10 +16,11 @@ from mixteach.display.packet import Message
 from mixteach.display.panel import Panel
 from mixteach.display.still import Still, invitation
 from mixteach.display.words import visible
-from mixteach.files import SavedDataMissing, column_names, read_posteriors
-from mixteach.posteriors.errors import InputError, Option
-from mixteach.posteriors.study import WeightType
+from mixteach.files import read_posteriors
+from mixteach.files.mplus import SavedDataMissing
 from mixteach.report import classification_report
+from mixteach.tables import InputError, Option, as_rows
+from mixteach.tables.weights import WeightType
 
 LARGEST_UPLOAD = 100_000_000  # bytes. An upload is held in memory; a path is not.
 FILES = {"results": "Results file", "data": "Data file"}
@@ -39,12 +40,12 @@ CONTROLS = {
     "clusters": Control("Clusters", "none", ()),
     "weights": Control("Weights", "as in the file", ()),
     "weight_type": Control("Weight type", "as in the file", get_args(WeightType)),
-    "ids": Control("Id column", "found by name"),
+    "id": Control("Id column", "found if it is clear"),
     "columns": Control("Probability columns", "found by name"),
     "table": Control("Sheet or table", "name or number"),
     "class_variable": Control("Class variable", "for Mplus"),
 }
-_FOR_READING = ("ids", "columns", "table", "class_variable")
+_FOR_READING = ("id", "columns", "table", "class_variable")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,14 @@ class Source:
         if path := shown["path"].strip().strip("\"'"):  # Windows copies paths in quotes
             return Source(path)
         return self if self.uploads and shown["uploaded"] else Source()
+
+    def is_same_study(self, other: "Source") -> bool:
+        """Every program calls its export the same, so a name alone does not say."""
+        common = self.uploads.keys() & other.uploads.keys()
+        alike = all(self.uploads[name] == other.uploads[name] for name in common)
+        return (
+            self.name == other.name and alike and bool(self.uploads) == bool(other.uploads)
+        )
 
     @contextmanager
     def on_disk(self) -> Iterator[Path | None]:
@@ -112,7 +121,7 @@ class YourResults(Panel):
             if pair := self._mplus_pair(sources["results"], upload):
                 role, upload = "results", pair  # whichever button the saved data came by
             sources[role] = upload
-        if sources["results"].name != self._sources["results"].name:
+        if not sources["results"].is_same_study(self._sources["results"]):
             sources["data"], self._choices = Source(), {}  # they were for another study
         self._sources = sources
         self._latest = self._refused(refusal) if refusal else self._report()
@@ -164,7 +173,7 @@ class YourResults(Panel):
                 study = read_posteriors(path, **reading)
                 self._columns = study.column_names
                 if data_path:
-                    both = [*column_names(data_path), *self._columns]
+                    both = [*as_rows(data_path).names, *self._columns]
                     self._columns = list(dict.fromkeys(both))
                 report = classification_report(study, data=data_path, **choices)
         except (ValueError, OSError) as error:
@@ -208,4 +217,4 @@ def _wanted_by(source: Source) -> str | None:
 
 def _spell(option: Option) -> str:
     label = FILES.get(option.name) or CONTROLS[option.name].label
-    return f"“{label}”" if option.value is None else f"{option.value} under “{label}”"
+    return f"“{label}”" if option.value is None else f"{option.text()} under “{label}”"

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mixteach.posteriors import InputError
 from mixteach.report import classification_report
+from mixteach.tables import InputError
 from tests.files.writers import write_mplus, write_phm
 
 SECONDS, BYTES = 2, 1_500_000_000

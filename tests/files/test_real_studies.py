@@ -7,9 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mixteach as mt
-from mixteach.files import EXAMPLE, column_names, read_posteriors
-from mixteach.posteriors import InputError, as_posteriors
+from mixteach.files import EXAMPLE, read_posteriors
+from mixteach.posteriors import as_posteriors
 from mixteach.report import classification_report
+from mixteach.tables import InputError, as_rows
 
 PROBABILITIES = ["prob1", "prob2", "prob3"]
 STUDY = pd.read_csv(EXAMPLE).dropna(subset="prob1").reset_index(drop=True)
@@ -87,7 +88,7 @@ def test_a_row_of_means_may_lead_and_ids_may_be_numbers(saved):
 @pytest.mark.parametrize("index", [False, True])
 def test_a_row_of_means_without_ids_is_asked_about(saved, columns, index):
     table = pd.concat([STUDY, MEANS], ignore_index=True)[columns]
-    with pytest.raises(InputError, match="line 400: these probabilities are the means"):
+    with pytest.raises(InputError, match="line 400: this looks like the totals, means"):
         read_posteriors(saved(table, index=index))
 
 
@@ -167,7 +168,7 @@ def test_another_file_is_joined_by_id(saved, name, options):
     study = read_posteriors(EXAMPLE, data=data, outcome="cost")
     assert_allclose(study.outcome, STUDY.days_off + 0.5)
     assert study.paths == (EXAMPLE, data)
-    assert column_names(data)[-2:] == ["Patient", "Cost"]
+    assert as_rows(data).names[-2:] == ["Patient", "Cost"]
 
 
 def test_row_numbers_are_not_joined_to_ids(saved):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from mixteach.core.checks import undo_rounding
-from mixteach.files import limits, read_posteriors
+from mixteach.files import read_posteriors
+from mixteach.tables import limits
 
 TAU = [[0.9, 0.1], [0.25, 0.75], [0.6, 0.4]]
 CLEAN = "id,prob1,prob2\n007,0.9,0.1\nNA,0.25,0.75\n1.50,0.6,0.4\n"

@@ -115,7 +115,7 @@ def test_counts_weights_and_clusters():
         (np.ones(100), "the same for every subject"),
         (np.full(100, np.nan), "No subject has all"),
         (SMOKES[1:], "99 values for 100"),
-        (pd.Series([*SMOKES[1:], "two"]), "only numbers or only words"),
+        (pd.Series([*SMOKES[1:], "two"]), "'two' in x"),
         ([*SMOKES[1:], -99], "code for missing"),
         (pd.Series([f"s{k}" for k in range(100)]), "100 categories"),
         ({"id": range(100), "a": SMOKES}, "no ids to join by"),

@@ -229,7 +229,8 @@ def test_a_series_is_matched_by_id():
     )
     assert three_step(table, outcome[:250]).missing == 50
     assert_same(three_step(table[:200], outcome), three_step(TAU[:200], OUTCOME[:200]))
-    assert_same(three_step(table, pd.Series(OUTCOME)), three_step(TAU, OUTCOME))
+    with pytest.raises(ValueError, match="no ids"):
+        three_step(table, pd.Series(OUTCOME))
 
 
 @pytest.mark.parametrize(
@@ -288,7 +289,7 @@ def test_ties_follow_the_stated_rule():
         ((FOUR, [np.nan] * 4), "missing for every subject"),
         ((FOUR, [1, 2, 3]), "give 4 values"),
         ((FOUR, [1, np.inf, 3, 4]), "outcome, row 2: .*inf"),
-        ((FOUR, list("abcd")), "holds 'a', which is not a number"),
+        ((FOUR, list("abcd")), "holds 'a', 'b', 'c' and 'd'"),
         ((FOUR, [1, 2, 3, 4], "ml"), 'name the method, as in method="ml"'),
         ((FOUR, None), "There is no outcome"),
         ((FOUR, [1, 2, 3, 4], None, [1, -1, 1, 1]), "weights, row 2"),

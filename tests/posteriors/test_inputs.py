@@ -7,7 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mixteach as mt
-from mixteach.posteriors import InputError, Option, Posteriors, Subjects, as_posteriors
+from mixteach.inference import three_step
+from mixteach.posteriors import Posteriors, as_posteriors
+from mixteach.tables import InputError, Option, Subjects
 
 RNG = np.random.default_rng(0)
 TAU = RNG.dirichlet([1, 1], 200)
@@ -64,7 +66,7 @@ def test_a_missing_code_is_asked_about(code):
     coded = np.where(np.arange(200) < 10, code, Y)
     with pytest.raises(InputError, match=f"give missing={code} if") as refusal:
         mt.class_means(TAU, coded, "soft")
-    assert f"give --missing {code} if" in refusal.value.message(Option.flag)
+    assert f"give --missing={code} if" in refusal.value.message(Option.flag)
     expected = Y[10:] @ TAU[10:] / TAU[10:].sum(axis=0)
     for declared in (code, str(code), [code, -1], f"-1,{code}"):
         assert_allclose(mt.class_means(TAU, coded, "soft", missing=declared), expected)
@@ -103,19 +105,21 @@ def test_two_words_are_one_and_zero(words):
 
 def test_other_words_are_refused_unless_declared_missing():
     words = ["yes", "no", "unknown", "no"]
-    with pytest.raises(InputError, match="just two words"):
+    with pytest.raises(InputError, match='missing="unknown"'):
         as_posteriors(FOUR, outcome=words)
+    with pytest.raises(InputError, match="just two words"):
+        as_posteriors(FOUR, outcome=words, missing="none")
     study = as_posteriors(FOUR, outcome=words, missing="Unknown")
     assert_allclose(study.outcome, [1, 0, np.nan, 0])
 
 
 def test_whole_weights_are_asked_about_only_when_their_type_is_needed():
     either = as_posteriors(FOUR, weights=[5, 1, 2, 2])
-    with pytest.raises(InputError, match='"frequency" if the 4 rows stand for 10 subjects'):
-        either.known_weight_type()
+    with pytest.raises(InputError, match='"frequency" if the 4 rows stand for 10 observed'):
+        three_step(either, [1, 2, 3, 4])
     assert as_posteriors(either, weight_type="frequency").counts.sum() == 10
     assert as_posteriors(either, weight_type="sampling").counts.sum() == 4
-    assert as_posteriors(FOUR, weights=[0.5, 1, 2, 2]).known_weight_type() == "sampling"
+    assert as_posteriors(FOUR, weights=[0.5, 1, 2, 2]).weight_type == "sampling"
     with pytest.raises(InputError, match="not whole numbers"):
         as_posteriors(FOUR, weights=[0.5, 1, 2, 2], weight_type="frequency")
 

@@ -4,7 +4,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mixteach as mt
-from mixteach.posteriors import InputError, Posteriors, Subjects, as_posteriors, tidy_ids
+from mixteach.posteriors import Posteriors, as_posteriors
+from mixteach.tables import InputError, Subjects
+from mixteach.tables.ids import tidy_ids
 
 N = 120
 FIRST = np.linspace(0.01, 0.99, N)
@@ -39,17 +41,17 @@ def test_labelled_values_are_matched_by_id(ids, in_index):
     assert_allclose(joined(source, "y", data=people.set_index("patient")), Y)
 
 
-@pytest.mark.parametrize("order", ["changed", "given", "unknown"])
+@pytest.mark.parametrize("ids", [NAMES, sorted(NAMES), NUMBERS])
 @pytest.mark.parametrize("outcome", [Y, list(Y), pd.Series(Y)])
-def test_position_is_refused_where_ids_were_sorted_as_text(order, outcome):
-    study = Posteriors(TAU, Subjects(N, pd.Index(sorted(NAMES), name="id"), order))
-    with pytest.raises(InputError, match=r'P1, P10, P100.*set_index\("id"\)'):
-        joined(study, outcome)
+def test_position_is_refused_whenever_the_subjects_have_ids(ids, outcome):
+    for study in (Posteriors(TAU, Subjects(N, pd.Index(ids, name="patient"))), table(ids)):
+        with pytest.raises(InputError, match=r'no ids.*set_index\("patient"\)'):
+            joined(study, outcome)
 
 
-@pytest.mark.parametrize("source", [TAU, pd.DataFrame(TAU), table(NAMES), table(NUMBERS)])
+@pytest.mark.parametrize("source", [TAU, pd.DataFrame(TAU)])
 @pytest.mark.parametrize("outcome", [Y, pd.Series(Y)])
-def test_position_is_used_where_there_is_one_order(source, outcome):
+def test_position_is_used_where_nobody_has_an_id(source, outcome):
     assert_allclose(joined(source, outcome), Y)
 
 
@@ -73,7 +75,7 @@ def test_a_column_of_the_source_itself_is_in_its_order():
     ],
 )
 def test_row_numbers_are_never_taken_for_ids(source, outcome):
-    with pytest.raises(InputError, match=UNMATCHED):
+    with pytest.raises(InputError, match=f"{UNMATCHED}|360 values for 120"):
         joined(source, outcome)
 
 
@@ -140,7 +142,7 @@ def test_an_outcome_names_the_column_that_it_is_indexed_by():
     source = table(NAMES, "mouse").assign(age=3)
     assert_allclose(joined(source, outcome), Y)
     with pytest.raises(InputError, match="it has ids, and the posteriors have none"):
-        joined(source, outcome.rename_axis(None))
+        joined(source.drop(columns="mouse"), outcome)
 
 
 def test_a_shuffled_frame_keeps_pandas_own_row_labels():
@@ -153,16 +155,9 @@ def test_a_shuffled_frame_keeps_pandas_own_row_labels():
 def test_values_for_every_row_lose_those_who_are_left_out():
     source = table(NAMES)
     source.loc[3, ["prob1", "prob2"]] = np.nan
-    for outcome in (Y, pd.Series(Y), pd.Series(Y, NAMES)):
-        assert_allclose(joined(source, outcome), np.delete(Y, 3))
-
-
-def test_bare_values_beside_data_could_be_in_either_order():
-    people = pd.DataFrame({"patient": NUMBERS, "y": Y})
-    assert_allclose(joined(table(NUMBERS), 2 * people.y, data=people), 2 * Y)
-    people = people[::-1].reset_index(drop=True)
-    with pytest.raises(InputError, match="in the order of data or in that of the subjects"):
-        joined(table(NUMBERS), 2 * people.y, data=people)
+    assert_allclose(joined(source, pd.Series(Y, NAMES)), np.delete(Y, 3))
+    for outcome in (Y, list(Y), pd.Series(Y)):
+        assert_allclose(joined(source.drop(columns="patient"), outcome), np.delete(Y, 3))
 
 
 def test_rows_left_out_on_each_side_are_not_paired_by_position():

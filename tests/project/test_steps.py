@@ -176,14 +176,14 @@ def test_real_rows_are_repeats_only_by_id(tmp_path):
     with pytest.raises(ValueError, match="two parts"):
         real_project(path, "questionnaire", [*"abc"], outcome="a")
     path.write_text("id,a\n7,1.5\n7,2.5\n")
-    with pytest.raises(ValueError, match="line 3: 7 has an earlier row"):
+    with pytest.raises(ValueError, match="line 3: id repeats '7'"):
         real_project(path, "marker", "a")
 
 
 def test_a_word_among_numbers_is_refused_unless_it_is_a_code(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("id;a\n1;1,5\n2;lost\n3;2,5\n")
-    with pytest.raises(ValueError, match="line 3: 'a' holds 'lost'"):
+    with pytest.raises(ValueError, match="'lost' in a; give missing="):
         real_project(path, "marker", "a")
     values = real_project(path, "marker", "a", missing="lost").read()["a"]
     assert values.dropna().tolist() == [1.5, 2.5]
@@ -195,7 +195,7 @@ def test_a_word_among_numbers_is_refused_unless_it_is_a_code(tmp_path):
         ("Total,20,\n", None),
         (",,\nMean,5.00,0.5\nGrand total,20,2\n,,\n", None),
         (",20,2\n", None),
-        ("Mean,5,0.5\nSD,2.58,0.58\n", "line 7: the id 'SD' is unlike those above"),
+        ("Mean,5,0.5\nSD,2.58,0.58\n", "line 7: this looks like the totals"),
     ],
 )
 def test_a_closing_summary_is_never_a_subject(tmp_path, ending, refusal):
@@ -212,7 +212,7 @@ def test_totals_are_refused_where_no_id_tells(tmp_path):
     path = tmp_path / "a.csv"
     for text in ("a,b\n2,0\n4,1\n9,1\n15,2\n", "id,a\nann,2\nbo,4\ncy,9\nall,15\n"):
         path.write_text(text)
-        with pytest.raises(ValueError, match="line 5: these are the totals or means"):
+        with pytest.raises(ValueError, match="line 5: this looks like the totals"):
             real_project(path, "marker", "a")
     path.write_text("id,a\n1,2\n2,4\n3,9\n4,5\n")  # the last subject is at the mean
     assert len(real_project(path, "marker", "a").read()) == 4
@@ -230,12 +230,10 @@ def test_grouped_digits_are_not_taken_for_words(tmp_path):
 def test_a_real_file_of_words_with_a_code_and_no_ids(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("a,b,c\n" + "yes,no,yes\nno,no,yes\nno,yes,no\n-99,yes,no\n" * 5)
-    with pytest.raises(ValueError, match=r"'a' holds words.*questionnaire"):
+    with pytest.raises(ValueError, match=r"'a' holds words, such as 'yes'"):
         real_project(path, "marker", "a")
-    study = real_project(path, "questionnaire", [*"abc"])
-    assert 'No column is headed "id"' in said(study)
-    with pytest.raises(ValueError, match="so -99 may stand for no answer"):
-        study.check_subjects(20)
+    with pytest.raises(ValueError, match="-99 in a; give missing=-99"):
+        real_project(path, "questionnaire", [*"abc"])
     assert (
         real_project(path, "questionnaire", [*"abc"], missing=-99).check_subjects(20).passed
     )

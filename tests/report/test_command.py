@@ -73,7 +73,7 @@ def test_an_outcome_from_another_file_with_a_code_for_missing(tmp_path, capsys):
         "--outcome=y",
     ]
     assert main(command) == 1
-    assert "give --missing -99 if it is, or --missing none" in capsys.readouterr().err
+    assert "give --missing=-99 if they are missing" in capsys.readouterr().err
     assert main([*command, "--missing", "-99", "--missing", "-999", "--json"]) == 0
     outcome = json.loads(capsys.readouterr().out)["outcome"]
     by_label = pd.read_csv(EXAMPLE)[20:].groupby("class").days_off.mean()

@@ -54,7 +54,9 @@ def test_a_probability_is_no_covariate():
 
 
 def test_separation_is_explained_and_the_rest_of_the_report_stands():
-    report = classification_report(study(0.9), covariates={"late": np.arange(100) > 90})
+    report = classification_report(
+        study(0.9).assign(late=np.arange(100) > 90), covariates="late"
+    )
     assert report["covariates"]["effects"] is None
     assert "Separation: some values of 'late'" in " ".join(str(report).split())
     assert "regressed" not in report["methods"]

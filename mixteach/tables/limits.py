@@ -16,7 +16,7 @@ def require_at_most(limit: int, count: int, things: str, source: str) -> None:
     if count > limit:
         raise ValueError(
             f"{source} has {count:,} {things}, and the limit is {limit:,}; "
-            "save a smaller file, with only the rows and columns that the report needs."
+            "save a smaller file, with only the rows and columns that you need."
         )
 
 

@@ -9,9 +9,10 @@ from itertools import islice
 
 import pandas as pd
 
-from mixteach.files.limits import require_readable_shape
-from mixteach.posteriors import InputError
-from mixteach.posteriors.rows import MISSING, NUMBER, Rows
+from mixteach.tables.cells import BLANKS, NUMBER
+from mixteach.tables.errors import InputError
+from mixteach.tables.limits import require_readable_shape
+from mixteach.tables.rows import Rows
 
 
 def decoded(data: bytes) -> str:
@@ -128,7 +129,7 @@ def parse(
                 dtype={name: object for name in id_names if name and keeps_text(name)},
                 skipinitialspace=True,
                 keep_default_na=False,
-                na_values={name: MISSING for name in names if name not in id_names},
+                na_values={name: BLANKS for name in names if name not in id_names},
                 encoding_errors="backslashreplace",
             )
     except (ValueError, OverflowError) as error:

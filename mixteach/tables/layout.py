@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from mixteach.files.limits import MAX_COLUMNS
-from mixteach.posteriors import columns
-from mixteach.posteriors.rows import MISSING, NUMBER
+from mixteach.tables.cells import BLANKS, NUMBER
+from mixteach.tables.limits import MAX_COLUMNS
+from mixteach.tables.names import distinct_names, named
 
 SAMPLE_ROWS = 120
 Records = list[tuple[int, list[str]]]  # line number, fields
@@ -33,17 +33,8 @@ class Layout:
         header, widest = self.header, max(len(row) for _, row in self.body)
         if any("".join(row[len(header) :]).strip() for _, row in self.body):
             # R's write.table gives its row names no heading.
-            return columns.distinct_names([""] * (self.width == len(header) + 1) + header)
-        return columns.distinct_names(header + [""] * (widest - len(header)))
-
-    def leading_labels(self) -> str | None:
-        """The first column, if it is R's row names, pandas' index or distinct words."""
-        names = self.names
-        cells = [row[0].strip() for _, row in self.body if row[0].strip()]
-        words = not any(map(_is_value, cells)) and len(set(cells)) == len(cells)
-        labels = columns.is_row_names(names[0]) or words
-        probability = any(names[0] in found for found in columns.probability_sets(names))
-        return names[0] if cells and labels and not probability else None
+            return distinct_names([""] * (self.width == len(header) + 1) + header)
+        return distinct_names(header + [""] * (widest - len(header)))
 
     def decimal_mark(self) -> str | None:
         """That of the fractions, if any: 0,125 cannot be a number of thousands."""
@@ -70,36 +61,32 @@ def find_layout(rows: Records, is_header: HeaderTest) -> Layout:
     # Above the first full row may lie subjects with gaps, and a header with gaps.
     while top and _is_data(rows[top][1]) and len(rows[top - 1][1]) == width:
         top -= 1
+    # A title or a date may fill all but one cell of a narrow table.
+    while top + 2 < len(rows) and filled[top] <= 2 and _heads_better(rows, top, width):
+        top += 1
     line, row = rows[top]
     if _is_data(row):
         return Layout(line - 1, None, rows[top:], False)
     return Layout(line, row, rows[top + 1 :], False)
 
 
-def heads_probabilities(wanted: Sequence[str]) -> HeaderTest:
-    """A header with the columns that were asked for, or else with usual names."""
-
-    def is_header(row: list[str], first: bool) -> bool:
-        names = columns.distinct_names(row)
-        if wanted:
-            return all(columns.named(name, names) for name in wanted)
-        sets = columns.probability_sets(names)
-        # A lone "Class 1" or "P1" is more likely a title or an id than a heading.
-        worded = (found for found in sets if not is_number(found[0]))
-        if any(len(found) > 1 or not any(map(is_number, row)) for found in worded):
-            return True
-        # pandas' header 0,1,2 could be data, so it must lead and hold no other number.
-        numbers = {name for name in names if is_number(name)}
-        digits = any(set(found) == numbers and found[0].isdigit() for found in sets)
-        return first and digits and row != ["1", "0"]
-
-    return is_header
+def _heads_better(rows: Records, top: int, width: int) -> bool:
+    """Whether this row has a gap, and the next full one has only words that never recur."""
+    (_, row), *below = rows[top:]
+    below = [
+        (line, cells) for line, cells in below if all(cells[1:]) and len(cells) == width
+    ]
+    if not below or (all(row[1:]) and len(row) >= width) or _is_data(row):
+        return False
+    (_, heading), *body = below
+    recurs = any(a == b for _, cells in body for a, b in zip(heading, cells, strict=True))
+    return not (recurs or any(map(_is_value, heading[1:])) or is_number(heading[0]))
 
 
 def heads_any_of(wanted: Sequence[str]) -> HeaderTest:
     def is_header(row: list[str], _: bool) -> bool:
         names = [cell.strip() for cell in row if cell.strip()]
-        return len(names) > 1 and any(columns.named(name, names) for name in wanted)
+        return len(names) > 1 and any(named(name, names) for name in wanted)
 
     return is_header
 
@@ -109,7 +96,7 @@ def is_number(field: str) -> bool:
 
 
 def _is_value(field: str) -> bool:
-    return is_number(field) or field.strip() in MISSING
+    return is_number(field) or field.strip() in BLANKS
 
 
 def _is_data(row: list[str]) -> bool:

@@ -1,13 +1,12 @@
 """What an outcome's cells mean: missing codes, yes and no, and whether it is external."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.posteriors.errors import InputError, Option
-from mixteach.posteriors.rows import cell_numbers
+from mixteach.tables import InputError, Option
+from mixteach.tables.cells import number_in
 
 USUAL_CODES = [
     sign * code
@@ -21,7 +20,7 @@ _FEW = 10  # a pattern among fewer values than this could well be chance
 def declared_missing(cells: np.ndarray, numbers: FloatArray, missing: Any) -> np.ndarray:
     """Which cells hold one of the codes, which may be numbers or words."""
     codes = np.array(_codes(missing), dtype=object)
-    values = cell_numbers(codes)
+    values = np.array([*map(number_in, codes)], float)
     marked = np.isin(numbers, values[np.isfinite(values)])
     words = {as_word(code) for code in codes[np.isinf(values)]}
     for row in np.flatnonzero(np.isinf(numbers)):
@@ -37,19 +36,6 @@ def _codes(missing: Any) -> list[Any]:
 
 def as_word(cell: object) -> str:
     return str(cell).strip().casefold()
-
-
-def two_levels(cells: Iterable[object]) -> tuple[str, str] | None:
-    """The words for 0 and for 1: no and yes, or else the two in alphabetical order."""
-    words = {as_word(cell): str(cell).strip() for cell in dict.fromkeys(cells)}
-    for pair in [*_NO_AND_YES, *[sorted(words)] * (len(words) == 2)]:
-        if set(words) <= set(pair) and set(words) != {"f"}:  # a lone F may be female
-            return words.get(pair[0], pair[0]), words.get(pair[1], pair[1])
-    return None
-
-
-def as_zero_or_one(cells: Iterable[object], levels: tuple[str, str]) -> list[bool]:
-    return [as_word(cell) == as_word(levels[1]) for cell in cells]
 
 
 def refuse_missing_codes(values: FloatArray, name: str, missing: Any) -> None:
@@ -78,23 +64,3 @@ def refuse_missing_codes(values: FloatArray, name: str, missing: Any) -> None:
                 Option("missing", "none"),
                 " if it is a real value",
             )
-
-
-def not_external(name: str, role: str) -> InputError:
-    return InputError(
-        f"{name} is {role}, so it is not external: it is tied to the posteriors by more "
-        "than the class, and BCH and ML cannot correct it",
-        "choose a variable that played no part in the fit (see lesson 11)",
-    )
-
-
-def is_same_variable(first: FloatArray, second: FloatArray) -> bool:
-    """Whether two columns rank the subjects alike or in reverse, as x and log x do."""
-    both = ~(np.isnan(first) | np.isnan(second))
-    if both.sum() < _FEW:
-        return False
-    ours, theirs = (np.unique(v[both], return_inverse=True)[1] for v in (first, second))
-    if not (ours.any() and theirs.any()):
-        return False
-    # Not exactly 1, since a copy may have been rounded.
-    return bool(abs(np.corrcoef(ours, theirs)[0, 1]) > 1 - 1e-4)

@@ -1,17 +1,12 @@
-"""What a column's name says about it."""
+"""Columns' names: finding one, and those that are usual for ids."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mixteach.display.words import visible
-from mixteach.posteriors.errors import InputError
+from mixteach.tables.errors import InputError
 
-# A stem, a class number, and the ending that a merge or a repeated name adds.
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,4})([._][xy]|\.[0-9]+)?")
-_PROBABILITY_STEM = re.compile(
-    r".*(prob|post).*|(v|x|z|tau|comp|pmix|p|pp|(p[._ ]?)?(class|cluster|profile))[._ #]?|"
-)
 _SUBJECT = re.compile(
     r"(u?subj|subject|pat|pt|patient|participant|person|respondent|case)"
     r"[._ ]?(id|no|nr|num|number|code)?|(study|record|sample|individual|unique)[._ ]?id"
@@ -23,7 +18,6 @@ _ANY_ID = re.compile(r"(?i:(?!acid|paid|grid)[a-z]{1,2}id|.+[._ ]id)|.*[a-z](ID|
 _GROUP = re.compile(
     r"(site|cent(re|er)|school|clinic|family|household|class|cluster|visit)"
 )
-CLASS_NAMES = ("class", "classification", "predclass", "c", "mlcc")
 
 
 def distinct_names(header: Iterable[object]) -> list[str]:
@@ -37,24 +31,6 @@ def distinct_names(header: Iterable[object]) -> list[str]:
             name = f"{stem}.{repeats[stem.casefold()]}"
         names[name.casefold()] = name
     return list(names.values())
-
-
-def probability_sets(names: Sequence[str]) -> list[list[str]]:
-    """Each run of usual names, numbered from 0 or 1 without a gap, in numeric order."""
-    families = defaultdict(list)
-    for name in names:
-        parts = _NUMBERED.fullmatch(name.casefold()) if len(name) < 100 else None
-        if parts and _PROBABILITY_STEM.fullmatch(parts[1]):
-            families[parts[1], parts[3]].append((int(parts[2]), name))
-    sets = []
-    for (stem, _), family in families.items():
-        numbers, members = zip(*sorted(family), strict=True)
-        unbroken = numbers[0] <= 1 and all(
-            number == numbers[0] + step for step, number in enumerate(numbers)
-        )
-        if unbroken and (stem or numbers != (1,)):
-            sets.append(list(members))
-    return sets
 
 
 def id_candidates(names: Sequence[str]) -> list[str]:
@@ -81,7 +57,7 @@ def is_row_names(name: str) -> bool:
 
 def named(wanted: object, names: Sequence[str]) -> str | None:
     """The column of this name, in any letter case."""
-    folded = str(wanted).strip().casefold()
+    folded = None if wanted is None else str(wanted).strip().casefold()
     return next((name for name in names if name.casefold() == folded), None)
 
 
@@ -104,3 +80,13 @@ def listed(names: Sequence[str], most: int = 60) -> str:
     """Names for a message of one line."""
     shown = (visible(name[:40]) + "…" * (len(name) > 40) for name in names[:most])
     return ", ".join(shown) + (f" and {len(names) - most} more" if names[most:] else "")
+
+
+def place_among(titles: Sequence[str], wanted: int | str, source: str) -> int:
+    """Which of a file's tables or sheets was asked for, by title or by place from 1."""
+    for labels in (titles, map(str, range(1, len(titles) + 1))):
+        for index, label in enumerate(labels):
+            if label.casefold() == str(wanted).casefold():
+                return index
+    known = "; ".join(f"{n}: {title!r}" for n, title in enumerate(titles[:20], 1))
+    raise InputError(f"{source} has no table {wanted!r}", f"give one of {known}")

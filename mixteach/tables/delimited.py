@@ -1,14 +1,15 @@
 """Text tables, however they were saved: finds the separator and the decimal mark."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 
-from mixteach.files.layout import SAMPLE_ROWS, HeaderTest, find_layout, is_number
-from mixteach.files.limits import MAX_COLUMNS
-from mixteach.files.text import parse, plain_text, records, without_stray_quotes
-from mixteach.posteriors import InputError
-from mixteach.posteriors.rows import Rows
+from mixteach.tables.errors import InputError
+from mixteach.tables.layout import SAMPLE_ROWS, HeaderTest, Records, find_layout, is_number
+from mixteach.tables.limits import MAX_COLUMNS
+from mixteach.tables.rows import Rows
+from mixteach.tables.text import parse, plain_text, records, without_stray_quotes
 
 SEPARATORS = "\t;,| "
 SAMPLE_BYTES = 1_000_000
@@ -28,14 +29,9 @@ class TextTable:
             for mark in SEPARATORS
         }
 
-        def numbers_found(mark: str) -> tuple[int, int]:
-            below_headings = samples[mark][len(samples[mark]) // 2 :][-20:]
-            fields = [field for _, row in below_headings for field in row if field]
-            return sum(map(is_number, fields)), -len(fields)
-
-        # Try the separator that yields most numbers first, and take one that has a header.
+        # Try the likeliest separator first, and take one that gives the header looked for.
         # Spaces are the last resort: splitting on them also splits tabs and headings.
-        likeliest = sorted(SEPARATORS, key=numbers_found, reverse=True)
+        likeliest = sorted(SEPARATORS, key=lambda m: _fit(samples[m], m), reverse=True)
         marks = [mark for mark in likeliest if mark != " "] + [" "] * (likeliest[0] == " ")
         layouts = {mark: find_layout(samples[mark], is_header) for mark in marks}
         self._separator = next((m for m in marks if layouts[m].recognised), likeliest[0])
@@ -58,9 +54,14 @@ class TextTable:
     def _late_decimal_mark(self, text: bytes) -> str:
         """For a table with no fraction in its first rows."""
         # 1,234 could be a number of thousands, but 12,5 and 0,125 cannot.
-        comma = rb",(?:(?<=\d,)(?:\d\d?|\d{4,})\b|(?<=\b0,)\d)"
-        found = self._separator != "," and re.search(comma, text)
-        return "," if found and not re.search(rb"\.(?<=\b0\.)\d", text) else "."
+        digits = rb"(?:(?<=\d%b)(?:\d\d?|\d{4,})(?![\d.,])|(?<=\b0%b)\d)"
+        comma = b"," + digits % (b",", b",")
+        if self._separator == ",":
+            comma = rb'"-?\d+' + comma + rb'\d*"' if b'"' in text else rb"(?!)"
+        point = rb"(?<![\d.])\d++\." + digits % (rb"\.", rb"\.")
+        # Semicolons go with decimal commas, and there 1.220 may be a number of thousands.
+        likely = re.search(comma, text) or (self._separator == ";" and b"." in text)
+        return "," if likely and not re.search(point, text) else "."
 
     def _refuse_notes(self, text: bytes) -> None:
         """A note above or below the data would pass for a subject without probabilities."""
@@ -74,6 +75,26 @@ class TextTable:
                     "row cut short, and not a subject",
                     "remove it",
                 )
+
+
+def _fit(rows: Records, separator: str) -> tuple[bool, float, int]:
+    """Whether a separator gives even rows under worded headings, and how many numbers."""
+    lower = [row for _, row in rows[len(rows) // 2 :][-20:]]
+    fields = [field for row in lower for field in row if field]
+    width, even = (Counter(map(len, lower)) or Counter([1])).most_common(1)[0]
+    worded = (row for _, row in rows if not any(map(is_number, row)))
+    heading = next((row for row in worded if len(row) == width), None)
+    # Under a lone heading, "Lee, Ann" is one name.
+    lone = separator == "," and width == 2 and rows[1:] and rows[1][1] is heading
+    headed = separator != " " and width > 1 and even > 0.7 * len(lower) and bool(heading)
+    lone = (
+        lone
+        and len(rows[0][1]) == 1
+        and rows[1][0] == rows[0][0] + 1
+        and " " not in rows[0][1][0]
+    )
+    share = sum(map(is_number, fields)) / max(len(fields), 1)
+    return headed and not lone, share, -len(fields)
 
 
 def _without_empty_tail(text: bytes, separator: str) -> bytes:

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixteach.files.choices import Choices
-from mixteach.files.layout import SAMPLE_ROWS, HeaderTest, Layout, find_layout
-from mixteach.files.limits import (
+from mixteach.tables.cells import Cells
+from mixteach.tables.errors import InputError, SeveralSheets
+from mixteach.tables.layout import SAMPLE_ROWS, HeaderTest, Layout, find_layout
+from mixteach.tables.limits import (
     MAX_BYTES,
     MAX_CELLS,
     require_at_most,
     require_readable_shape,
 )
-from mixteach.posteriors import InputError, Option
-from mixteach.posteriors.columns import listed
-from mixteach.posteriors.rows import Rows, cell_numbers
+from mixteach.tables.names import listed, place_among
+from mixteach.tables.rows import Rows
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,7 +33,7 @@ class WorkbookTable:
     """The sheet that was asked for, or else the one with a fitting header."""
 
     def __init__(
-        self, data: bytes, path: Path, choices: Choices, is_header: HeaderTest
+        self, data: bytes, path: Path, sheet: int | str | None, is_header: HeaderTest
     ) -> None:
         import openpyxl  # slow to load, and few files need it
 
@@ -44,16 +44,19 @@ class WorkbookTable:
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             pages = book.worksheets
             titles, page = [page.title for page in pages], pages[0]
-        if choices.table is not None:
-            page = pages[choices.table_index(titles, path.name)]
+        if sheet is not None:
+            page = pages[place_among(titles, sheet, path.name)]
         elif len(pages) > 1:
-            fitting = [page for page in pages if _layout(page, path, is_header).recognised]
+            layouts = {page: _layout(page, path, is_header) for page in pages}
+            fitting = [page for page in pages if layouts[page].recognised] or [
+                page for page in pages if len(layouts[page].body) > 1 < layouts[page].width
+            ]
             if len(fitting) > 1:
-                raise InputError(
+                raise SeveralSheets(
                     f"{path.name} has such a table on several sheets "
                     f"({listed([page.title for page in fitting])})",
-                    "choose one with ",
-                    Option("table"),
+                    "save the one that you want as a file of its own, or read it with "
+                    f"read_table(path, sheet={fitting[0].title!r})",
                 )
             page = fitting[0] if fitting else page
         self.source = path.name if len(pages) == 1 else f"{path.name}, sheet {page.title!r}"
@@ -69,7 +72,7 @@ class WorkbookTable:
         }
         frame = pd.DataFrame(list(body.values()), columns=names, dtype=object)
         for name in set(names) - set(id_names):
-            numbers = cell_numbers(frame[name], decimal)  # some are typed as text
+            numbers = Cells(name, frame[name], str, decimal).numbers  # some are text
             if not np.isinf(numbers).any():
                 frame[name] = frame[name].infer_objects()
                 frame[name] = numbers if frame[name].dtype.kind == "O" else frame[name]

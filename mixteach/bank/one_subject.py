@@ -13,13 +13,12 @@ from mixteach.exercises.authoring import Question, entropy_working, num, table, 
 @problem(1, "A claimed prevalence")
 def seen_labels(s: Scenario, draw: Draw) -> Question | None:
     n, k, claim = draw(60, 140, 5), draw(12, 45), draw(0.15, 0.45, 0.05)
-    if not 0.06 < abs(k / n - claim) < 0.15 or k / n > 0.45:
-        return None
 
     def gain(share: float) -> float:
         return k * log(share / claim) + (n - k) * log((1 - share) / (1 - claim))
 
-    d = gain(k / n)
+    if not 2 < (d := gain(k / n)) < 7 or k / n > 0.45:
+        return None
     return worked(
         f"{s.opening} By {s.gold}, {k} of {n} {s.many} are found to be in class 1. An "
         f"earlier report put its prevalence π at {claim}.",

@@ -36,7 +36,7 @@ def bundle_html(data: Bundle, metadata: Mapping[str, Any] | None = None) -> str:
     if "text/html" in data:
         return data["text/html"]
     if text := data.get("text/markdown") or data.get("text/latex"):
-        from mixteach.site.markup import markdown_html  # a download that few cells need
+        from mixteach.display.prose import markdown_html  # a download that few cells need
 
         return markdown_html(text)
     for kind in ("image/png", "image/jpeg", "image/svg+xml"):

@@ -20,8 +20,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mixteach.display.prose import markdown_html
 from mixteach.site.cells import Cell
-from mixteach.site.markup import markdown_html
 from mixteach.site.outputs import bundle_html, text_html
 from mixteach.site.published import PublishedPanels, described
 from mixteach.site.screens import screens

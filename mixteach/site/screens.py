@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bs4 import Tag
 
+from mixteach.display.prose import asks
+
 Screen = list[Tag]
 LINES = 13  # of text that can be read from the back of a room
 LETTERS = 75  # to such a line
@@ -101,12 +103,6 @@ def _is(block: Tag, kind: str) -> bool:
 
 def _titled(section: Sequence[Tag], words: str) -> bool:
     return words in section[0].get_text().lower()
-
-
-def asks(block: Tag) -> bool:
-    """A prediction is a question in bold, unless that is the next lesson's title."""
-    questions = (one for one in block("strong") if "?" in one.get_text())
-    return block.name == "p" and any(not one.a for one in questions)
 
 
 def _leads_on(block: Tag) -> bool:

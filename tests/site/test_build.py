@@ -11,12 +11,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from mixteach.cli import main
 from mixteach.curriculum import notebooks
+from mixteach.display.prose import markdown_html
 from mixteach.exercises import exercise, journal
 from mixteach.exercises.form import AnswerForm
 from mixteach.site import packages
 from mixteach.site.build import build
 from mixteach.site.folder import RECORD, write_site
-from mixteach.site.markup import markdown_html
 from mixteach.site.pages import read_page
 from tests.talk import ask
 

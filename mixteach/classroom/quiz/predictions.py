@@ -8,9 +8,7 @@ from bs4 import BeautifulSoup, PageElement, Tag
 from mixteach.classroom.quiz.writing import Poll
 from mixteach.course.notebooks import read_notebook
 from mixteach.curriculum import Lesson, shipped
-from mixteach.site.cells import Cell
-from mixteach.site.markup import markdown_html
-from mixteach.site.screens import asks
+from mixteach.display.prose import asks, markdown_html
 
 
 def polls_in(lessons: Iterable[Lesson]) -> dict[str, list[Poll]]:
@@ -25,7 +23,7 @@ def _blocks(lesson: Lesson) -> Iterator[Tag]:
         if cell.cell_type == "markdown":
             soup = BeautifulSoup(markdown_html(cell.source), "html.parser")
             yield from soup.find_all(True, recursive=False)
-        elif cell.cell_type == "code" and (options := _options(Cell(cell.source))):
+        elif cell.cell_type == "code" and (options := _options(cell.source)):
             offered = Tag(name="select")
             for words in options:
                 offered.append(option := Tag(name="option"))
@@ -33,9 +31,13 @@ def _blocks(lesson: Lesson) -> Iterator[Tag]:
             yield offered
 
 
-def _options(cell: Cell) -> list[str]:
+def _options(code: str) -> list[str]:
     """Those that are written out in the call, as the cell is not run."""
-    match cell.statements:
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:  # such as a magic, or a gap for the student to fill
+        return []
+    match statements:
         case [*_, ast.Expr(ast.Call(ast.Name("predict"), arguments))]:
             written = [str(one.value) for one in arguments if isinstance(one, ast.Constant)]
             return written if len(written) == len(arguments) else []

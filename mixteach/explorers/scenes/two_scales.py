@@ -39,11 +39,12 @@ def draw(figure: Figure) -> Update:
     def update(ratio: float, logarithms: bool) -> Reading:
         model, edges = LOG_MODEL if logarithms else RATIO_MODEL, EDGES[logarithms]
         scaled = np.log if logarithms else np.asarray
-        bars.set_data(np.histogram(scaled(ratios), edges, density=True)[0], edges)
+        observed = np.histogram(scaled(ratios), edges, density=True)[0]
+        bars.set_data(observed, edges)
         grid = np.linspace(edges[0], edges[-1], 400)
         at = np.exp(grid) if logarithms else grid
         heights = _weighted(model, at) * (at if logarithms else 1)  # per unit of the axis
-        top = 1.25 * heights.max()
+        top = 1.05 * max(heights.max(), observed.max())
         whole.set(xlim=edges[[0, -1]], ylim=(0, top))
         whole.set_xlabel("logarithm of the ratio" if logarithms else "ratio")
         for k, tail in enumerate(_weighted(model, GAP)):

@@ -1,11 +1,14 @@
 """Markdown and LaTeX as HTML and MathML, for stored cells and for outputs made live."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mistune
 
 from mixteach.display.maths import mathml
+
+if TYPE_CHECKING:
+    from bs4 import Tag
 
 _MATHS = r"\$\$(?P<shown>[\s\S]+?)\$\$|\$(?P<inline>(?:[^$\\]|\\.)+?)\$"
 # A line of an equation that starts with + or - must not be taken for a list.
@@ -34,3 +37,9 @@ def markdown_html(text: str) -> str:
     '<p><strong>Bold</strong>, and <code>$HOME</code> or <code>$PATH</code></p>\\n'
     """
     return str(_markdown(text))
+
+
+def asks(block: "Tag") -> bool:
+    """A prediction is a question in bold, unless that is the next lesson's title."""
+    questions = (one for one in block("strong") if "?" in one.get_text())
+    return block.name == "p" and any(not one.a for one in questions)

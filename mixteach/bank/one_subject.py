@@ -215,7 +215,7 @@ def one_assignment(s: Scenario, draw: Draw) -> Question | None:
     f = [draw(0.02, 0.3, 0.01) for _ in prior]
     tau = mt.posterior(prior, f)
     least, second, top = np.sort(tau)
-    if not 0.52 < top < 0.8 or second < 1.5 * least or np.argmax(f) == tau.argmax():
+    if not 0.52 < top < 0.8 or second < 1.5 * least:
         return None
     even = draw.random() < 0.5
     rest = (

@@ -86,7 +86,7 @@ def item_record(s: Scenario, draw: Draw) -> Question | None:
 
 
 @problem(15, "Choose K from this table")
-def choose_k(s: Scenario, draw: Draw) -> Question | None:
+def choose_k(s: Scenario, draw: Draw) -> Question:
     n, items, by_bic = draw(400, 900, 50), draw(7, 10), int(draw(2, 3))
     by_test, charge = by_bic + draw.randrange(2), (items + 1) * log(n)
     ell, entropies = round(-0.62 * n * items, 1), draw.shuffled([0.69, 0.74, 0.79, 0.84])
@@ -102,8 +102,6 @@ def choose_k(s: Scenario, draw: Draw) -> Question | None:
         gains[k] = 2 * round(gain / 2, 1)
         ell += gains[k] / 2
         rows.append((str(k), num(ell, 6), str(entropies[k - 2]), str(beaten[k])))
-    if entropies[by_bic - 2] == max(entropies):
-        return None
     return worked(
         f"Latent classes are fitted to {items} yes/no items on {n} {s.study}. Each optimum "
         "was reached from several starts. For each row, 99 studies were simulated from the "
@@ -133,7 +131,6 @@ def choose_k(s: Scenario, draw: Draw) -> Question | None:
         number(
             "The bootstrap p-value for four classes against three",
             (beaten[4] + 1) / 100,
-            {"Leaving out the real study": beaten[4] / 99},
         ),
         choice(
             "Testing upwards at the 5% level, what do you report?",

@@ -234,10 +234,10 @@ def validation(s: Scenario, draw: Draw) -> Question | None:
     top = np.array([draw(0.58, 0.64, 0.02), draw(0.78, 0.84, 0.02), draw(0.95, 0.98, 0.01)])
     sound = draw.random() < 0.4
     chance = 1 - top + (0 if sound else draw(0.1, 0.14, 0.02))
-    wrong = np.round(n * chance) + [draw(-2, 2) for _ in n]
+    wrong = np.round(n * chance) + [draw(-1, 1) for _ in n]
     expected, sd = n @ (1 - top), (n @ (top * (1 - top))) ** 0.5
     gap, fixed, refitted = draw(2.4, 4, 0.1), draw(0.7, 1, 0.05), draw(1.3, 1.9, 0.05)
-    if abs(limit := gap - 1.96 * refitted) < 0.3 or abs(wrong.sum() - expected) < 1:
+    if abs(limit := gap - 1.96 * refitted) < 0.3:
         return None
     return worked(
         f"{s.opening} After the fit, every label is checked by {s.gold}."

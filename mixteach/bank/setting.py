@@ -37,7 +37,9 @@ def problem(lesson: int, title: str) -> Callable[[Writer], Definition]:
 
         def build(scenario: Scenario = SCENARIOS[0], seed: int = 0) -> Question:
             draw = Draw(seeded(name, scenario.study, seed))
-            return next(filter(None, (write(scenario, draw) for _ in count())))
+            return next(
+                one for _ in count() if (one := write(scenario, draw)) and _fair(one)
+            )
 
         ranges = {"scenario": SCENARIOS, "seed": _SEEDS}
         DEFINED[name] = Definition(
@@ -46,6 +48,16 @@ def problem(lesson: int, title: str) -> Callable[[Writer], Definition]:
         return DEFINED[name]
 
     return register
+
+
+def _fair(question: Question) -> bool:
+    """Whether every known mistake would lose its marks, by a clear margin."""
+    return all(
+        abs(float(slip.answer) - part.answer) > 0.03 * abs(part.answer)
+        for part in question.parts
+        if isinstance(part, Number)
+        for slip in part.mistakes
+    )
 
 
 def number(

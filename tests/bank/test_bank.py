@@ -50,6 +50,8 @@ def test_a_problem_is_sound_in_every_scenario(name):
                 assert part.follows(*before) == pytest.approx(part.answer)
             assert part.mark(f"{rounded(part.answer):g}").status == "right"
             assert part.mark(f"{part.answer * 1.08:g}").status != "right"
+            for slip in [*part.mistakes, *part.set_aside]:
+                assert part.mark(f"{slip.answer:.3g}").status != "right"
     assert first.scheme or len(answers) > 30
 
 

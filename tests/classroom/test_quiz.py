@@ -352,6 +352,15 @@ def test_each_prediction_is_a_poll_with_its_own_reveal(tmp_path):
     second = polls["Lesson 03, prediction 2"]
     asked = text(second.findtext("questiontext/text"))
     assert "low concentrations" in asked and "The dotted line" not in asked
+    assert (second.get("type"), second.findtext("shuffleanswers")) == (
+        "multichoice",
+        "false",
+    )
+    assert [text(one.findtext("text")) for one in second.iterfind("answer")] == [
+        "It moves to a lower concentration",
+        "It moves to a higher concentration",
+        "It stays where it is",
+    ]
     reveals = [one.findtext("generalfeedback/text") for one in polls.values()]
     assert len(set(filter(None, reveals))) == len(polls)
     assert not re.search("<summary|<details|ipynb", "".join(reveals))
@@ -364,7 +373,7 @@ def test_every_lesson_has_an_ungraded_survey(tmp_path):
         LESSONS
     )
     assert {one.text for one in root.iterfind(".//{*}fieldentry")} == {
-        "essay_question",
+        "multiple_choice_question",
         "0",
     }
 

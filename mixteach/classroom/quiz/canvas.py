@@ -69,7 +69,7 @@ def quiz(title: str, pools: Sequence[Pool]) -> bytes:
 
 def polls(title: str, lessons: Mapping[str, Sequence[Poll]]) -> bytes:
     surveys = {
-        f"{title}: {lesson}": [_Group(poll.name, [_essay(poll)]) for poll in found]
+        f"{title}: {lesson}": [_Group(poll.name, [_poll(poll)]) for poll in found]
         for lesson, found in lessons.items()
     }
     return _package(surveys, marked=False)
@@ -93,9 +93,12 @@ def _titled(name: str, posed: Posed, at: int) -> str:
     return f"{name}, part {at + 1}" if len(posed.labels) > 1 else name
 
 
-def _essay(poll: Poll) -> _Item:
+def _poll(poll: Poll) -> _Item:
+    """No option is marked wrong."""
     question, reveal = for_a_platform(poll.question), for_a_platform(poll.reveal)
-    return _Item("essay_question", poll.name, question, reveal)
+    kind = "multiple_choice_question" if poll.options else "essay_question"
+    options = [_Option(for_a_platform(option), True, "") for option in poll.options]
+    return _Item(kind, poll.name, question, reveal, options)
 
 
 def _item(posed: Posed, at: int) -> _Item:

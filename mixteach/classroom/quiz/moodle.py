@@ -53,6 +53,7 @@ class Question:
     marks: float = 0
     gaps: Sequence["Question"] = ()
     scheme: str = ""  # for whoever marks an essay
+    shuffled: bool = True
 
     @property
     def text_with_gaps(self) -> str:
@@ -69,7 +70,7 @@ def quiz(title: str, pools: Sequence[Pool]) -> bytes:
 
 def polls(title: str, lessons: Mapping[str, Sequence[Poll]]) -> bytes:
     categories = [
-        (_category(title, lesson), map(_essay, found)) for lesson, found in lessons.items()
+        (_category(title, lesson), map(_poll, found)) for lesson, found in lessons.items()
     ]
     return xml("moodle.xml", categories=categories)
 
@@ -79,8 +80,12 @@ def _category(*names: str) -> str:
     return "$course$/top/ " + " / ".join(name.replace("/", "//") for name in names)
 
 
-def _essay(poll: Poll) -> Question:
-    return Question("essay", poll.name, shown(poll.question), shown(poll.reveal))
+def _poll(poll: Poll) -> Question:
+    """No option is marked wrong. They keep their order, which is that of the screen."""
+    kind = "multichoice" if poll.options else "essay"
+    answers = [Answer(shown(option), 100, "") for option in poll.options]
+    text, reveal = shown(poll.question), shown(poll.reveal)
+    return Question(kind, poll.name, text, reveal, answers, shuffled=False)
 
 
 def questions(pool: Pool) -> Iterator[Question]:

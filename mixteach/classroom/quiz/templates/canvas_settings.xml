@@ -3,7 +3,7 @@
   <title>{{ title }}</title>
   <quiz_type>{{ "assignment" if marked else "survey" }}</quiz_type>
   <points_possible>{{ groups | sum("points") }}</points_possible>
-  <shuffle_answers>true</shuffle_answers>
+  <shuffle_answers>{{ marked | lower }}</shuffle_answers>
   <show_correct_answers>true</show_correct_answers>
   <allowed_attempts>1</allowed_attempts>
   <available>false</available>

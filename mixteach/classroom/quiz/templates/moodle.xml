@@ -15,7 +15,7 @@
   <graderinfo format="html"><text>{{ question.scheme | cdata }}</text></graderinfo>
     {% elif question.kind == "multichoice" %}
   <single>true</single>
-  <shuffleanswers>true</shuffleanswers>
+  <shuffleanswers>{{ question.shuffled | lower }}</shuffleanswers>
   <answernumbering>none</answernumbering>
   <showstandardinstruction>0</showstandardinstruction>
     {% endif %}

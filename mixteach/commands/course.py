@@ -27,6 +27,13 @@ def register(commands: Commands) -> None:
         help="if it has no fault, record its exercises, so that later checks notice any "
         "change that would alter students' marks",
     )
+    check.add_argument(
+        "--withdraw",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="accept that these released exercises have changed or gone, with their marks",
+    )
     check.set_defaults(run=_check)
 
 
@@ -47,9 +54,11 @@ def _in_course(run: Run, options: argparse.Namespace) -> int | None:
     if not options.course_folder:
         return run(options)
     from mixteach.course.loading import in_force, try_out
+    from mixteach.course.pins import refuse_changes
 
     with in_force(options.course_folder) as options.course:
         try_out(options.course)
+        refuse_changes(options.course)
         return run(options)
 
 
@@ -73,10 +82,12 @@ def _new(options: argparse.Namespace) -> None:
 def _check(options: argparse.Namespace) -> int:
     from mixteach.course.checks import findings
     from mixteach.course.loading import in_force
-    from mixteach.course.pins import release
+    from mixteach.course.pins import release, withdraw
     from mixteach.display.words import counted
 
     with in_force(options.course_folder) as course:
+        if options.withdraw:
+            withdraw(course, options.withdraw)
         faults = warnings = 0
         for finding in findings(course):
             print(finding, flush=True)

@@ -41,16 +41,18 @@ def register(commands: Commands) -> None:
 
 
 def _copy(options: argparse.Namespace) -> None:
-    from mixteach.course.copying import copy_course, holds_a_course
+    from mixteach.course.copying import copy_course, is_a_copy
     from mixteach.display.words import counted, series
 
     folder, course = options.folder, options.course
-    if not course and holds_a_course(folder):
+    if not course and is_a_copy(folder):
         print(
             f"{folder} holds a lecturer's course. To add to it or update it, give --course."
         )
         return
     copy = copy_course(folder, course, options.update)
+    for notice in course.notices() if course else ():
+        print(notice)
     print(f"Copied {counted(len(copy.copied), 'notebook')} to {folder}.")
     if copy.set_aside:
         print(f"Your older ones are still there, as {series(copy.set_aside, 3)}.")

@@ -67,6 +67,8 @@ def _build(options: argparse.Namespace) -> None:
     files = course.supporting_files() if course else {}
     data = course.data_files if course else []
     listed = [path.relative_to(course.folder).as_posix() for path in data]
+    for notice in course.notices() if course else ():
+        print(notice)
     written_before(options.out)  # a refusal comes before the download
     pyodide = None if options.cdn else options.pyodide or _downloaded()
     print(f"Building {len(lessons)} pages, which can take a minute.", flush=True)

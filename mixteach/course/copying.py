@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
@@ -10,8 +11,15 @@ from pathlib import Path
 import nbformat.sign
 from nbformat import NotebookNode
 
-from mixteach.course.folder import Course
-from mixteach.course.notebooks import as_bytes, edition, for_students, read_notebook
+from mixteach.course.folder import SETTINGS, Course
+from mixteach.course.notebooks import (
+    as_bytes,
+    edition,
+    for_students,
+    outdated,
+    read_notebook,
+)
+from mixteach.curriculum import GLOSSARY
 from mixteach.storage import write_whole
 
 COPIED = ".mixteach-course.json"  # a digest of each supporting file, as it was copied
@@ -28,19 +36,26 @@ class Copy:
     edited: list[str] = field(default_factory=list)  # supporting files, so not replaced
 
 
-def holds_a_course(folder: Path) -> bool:
-    return (folder / COPIED).exists()
+def is_a_copy(folder: Path) -> bool:
+    """Of a lecturer's course. The hidden record may be lost when the folder is zipped."""
+    marks = folder / COPIED, folder / GLOSSARY
+    return (folder / SETTINGS).exists() and any(map(Path.exists, marks))
 
 
 def copy_course(folder: Path, course: Course | None, update: bool = False) -> Copy:
     """Add the notebooks that `folder` lacks. `update` first renames any that are older."""
-    if course and folder.resolve() == course.folder:
-        raise ValueError(f"{folder} is the course folder itself; copy to another folder.")
+    is_the_source = course and folder.resolve() == course.folder
+    if is_the_source or ((folder / SETTINGS).exists() and not is_a_copy(folder)):
+        raise ValueError(
+            f"{folder} is a course folder, so it was left alone. For a student's copy of "
+            f"it, name another folder, and give --course {shlex.quote(str(folder))}."
+        )
     notebooks, result = for_students(course), Copy()
+    supporting = course.supporting_files() if course else {}
     folder.mkdir(parents=True, exist_ok=True)
     for name, notebook in notebooks.items():
         path = folder / name
-        older = _is_older(path, notebook)
+        older = _is_older(path, notebook, course)
         if older and update:
             result.set_aside.append(_set_aside(path).name)
         elif older:
@@ -49,15 +64,16 @@ def copy_course(folder: Path, course: Course | None, update: bool = False) -> Co
     write_whole({folder / name: as_bytes(notebooks[name]) for name in result.copied})
     _trust([notebooks[name] for name in result.copied])
     if course:
-        result.edited = _mirror(folder, course.supporting_files())
+        result.edited = _mirror(folder, supporting)
     return result
 
 
-def _is_older(path: Path, newest: NotebookNode) -> bool:
+def _is_older(path: Path, newest: NotebookNode, course: Course | None) -> bool:
     try:
-        return edition(read_notebook(path)) != edition(newest)
+        kept = read_notebook(path)
     except (ValueError, OSError):  # there is none, or it is no notebook
         return False
+    return edition(kept) != edition(newest) or bool(course and any(outdated(kept, course)))
 
 
 def _set_aside(path: Path) -> Path:

@@ -3,9 +3,11 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
+from mixteach.course.privacy import why_private
 from mixteach.curriculum import LESSONS, START_PAGE, Lesson
 from mixteach.exercises.releases import RECORD
 from mixteach.user_code import place
@@ -23,7 +25,7 @@ class Course:
     start_page: Path | None  # if it has its own
     exercise_files: list[Path]
     scenes: dict[str, Path]
-    data_files: list[Path]
+    files: dict[str, list[Path]]  # what each entry of that setting matches
     exercises: tuple[str, ...] = ()  # their names, once it is loaded
 
     @property
@@ -34,6 +36,32 @@ class Course:
     def own_notebooks(self) -> list[Path]:
         found = [self.start_page, *(lesson.own for lesson in self.lessons.values())]
         return list(filter(None, found))
+
+    @cached_property
+    def withheld(self) -> dict[Path, str]:
+        """The files that a pattern matches but students do not get, and why."""
+        named = {self.folder / entry for entry in self.files}
+        matched = {path for paths in self.files.values() for path in paths}
+        reasons = {path: why_private(path, self.folder) for path in sorted(matched - named)}
+        return {path: reason for path, reason in reasons.items() if reason}
+
+    @property
+    def data_files(self) -> list[Path]:
+        for entry, paths in self.files.items():
+            if self.withheld.keys() >= {*paths}:  # a student's copy would match nothing
+                raise ValueError(
+                    f"{place(self.folder / SETTINGS)}: {entry!r} matches only files that "
+                    f"are not for students. Remove it. {self.notices()[0]}"
+                )
+        matched = dict.fromkeys(path for paths in self.files.values() for path in paths)
+        return [path for path in matched if path not in self.withheld]
+
+    def notices(self) -> list[str]:
+        return [
+            f"Students do not get {place(path)}, as it {reason}. If they should, list "
+            f'"{path.relative_to(self.folder).as_posix()}" under files.'
+            for path, reason in self.withheld.items()
+        ]
 
     def supporting_files(self) -> dict[str, bytes]:
         """All that students get besides notebooks. Keys and marks may lie beside it."""
@@ -77,7 +105,7 @@ def read_course(folder: Path) -> Course:
         folder / START_PAGE if START_PAGE in entries else None,
         _python_files(folder / "exercises"),
         {path.stem.replace("_", "-"): path for path in _python_files(folder / "scenes")},
-        [path for pattern in patterns for path in settings.files(pattern)],
+        {str(pattern): settings.files(pattern) for pattern in patterns},
     )
 
 

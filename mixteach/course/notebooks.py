@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -12,12 +13,14 @@ from nbformat import NotebookNode
 from mixteach.course.folder import Course
 from mixteach.curriculum import GLOSSARY, START_PAGE, Lesson, notebooks, shipped
 from mixteach.exercises.catalogue import definition
+from mixteach.exercises.posed import Posed
 from mixteach.user_code import place
 
 LOAD = 'import mixteach.course\n\nmixteach.course.load(".")\n'
 ADDED = "mixteach-added"  # starts the id of each cell that is not in the lecturer's file
 _LOADING = re.compile(r"""^(?:[\w.]+\.)?load\(["']\.["']\);?[ \t]*$\n?""", re.M)
 _LINK = re.compile(r"\[([^\]]*)\]\(([^()/:#]+\.ipynb)(?:#[^)]*)?\)")
+_EXERCISE = re.compile(r"""\bexercise\(\s*["']([^"']+)["'](?:[^)\d]*(\d+))?""")
 _MAP = re.compile(r"^## The map\n.*?(?=^## |\Z)", re.M | re.S)
 _ROUTE = re.compile(r"^## If you have 90 minutes\n.*?(?=^## |\Z)", re.M | re.S)
 
@@ -80,6 +83,8 @@ def _of_course(course: Course, loads: bool) -> dict[str, NotebookNode]:
         cell.source = _without_dead_links(cell.source, order)
     _add_unshown_exercises(found, course)
     for name, notebook in found.items():
+        for cell in outdated(notebook, course):  # or students would answer the old numbers
+            cell.outputs, cell.execution_count = [], None
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 _set_loading(cell, loads, _needs_course(cell.source, name in own, course))
@@ -123,14 +128,33 @@ def _without_dead_links(text: str, present: list[str]) -> str:
     return _LINK.sub(lambda link: link[0 if unquote(link[2]) in present else 1], text)
 
 
+def code_of(found: dict[str, NotebookNode]) -> str:
+    cells = [cell for notebook in found.values() for cell in notebook.cells]
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+
+
+def mentions(code: str, name: str) -> bool:
+    return bool(re.search(f"""["']{re.escape(name)}["']""", code))
+
+
+def outdated(notebook: NotebookNode, course: Course) -> Iterator[NotebookNode]:
+    """The cells that store one of the course's exercises as it no longer reads."""
+    for cell in notebook.cells:
+        texts = (one.get("data", {}).get("text/plain") for one in cell.get("outputs", ()))
+        stored = {text for text in texts if text and text.startswith("Exercise: ")}
+        calls = _EXERCISE.findall(cell.source) if stored else []
+        if calls and all(name in course.exercises for name, _ in calls):
+            present = {repr(Posed.of(name, int(variant or 0))) for name, variant in calls}
+            if stored - present:
+                yield cell
+
+
 def _add_unshown_exercises(found: dict[str, NotebookNode], course: Course) -> None:
     """Progress counts every exercise, so each must be somewhere that it can be answered."""
-    cells = [cell for notebook in found.values() for cell in notebook.cells]
-    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    code = code_of(found)
     for number, name in enumerate(course.exercises):
         lesson = definition(name).lesson
-        shown = re.search(f"""["']{re.escape(name)}["']""", code)
-        if shown or (lesson and lesson not in course.lessons):
+        if mentions(code, name) or (lesson and lesson not in course.lessons):
             continue
         home = found[course.lessons[lesson].filename if lesson else START_PAGE]
         call = f"exercise({json.dumps(name, ensure_ascii=False)})"

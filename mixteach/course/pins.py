@@ -1,7 +1,7 @@
 """Keeps what a released exercise's variants mean, as progress stores only numbers."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,7 @@ def pin(names: list[str], folder: Path, file: Path) -> int:
     record(folder, {name: definition(name).as_released() for name in names})
     pins = _read(file)
     new = {name: fingerprint(name, folder) for name in names if name not in pins}
-    write_whole({file: (json.dumps(pins | new, indent=1) + "\n").encode()})
+    _write(file, pins | new)
     return len(new)
 
 
@@ -56,13 +56,44 @@ def release(course: Course) -> int:
     return pin(list(course.exercises), folder, folder / PINS)
 
 
-def has_changed(course: Course, name: str) -> bool:
-    folder = course.folder / "exercises"
-    pinned = _read(folder / PINS).get(name)
-    return bool(pinned) and (
-        name not in released(folder) or fingerprint(name, folder) != pinned
-    )
+def withdraw(course: Course, names: Sequence[str]) -> None:
+    """Stop guarding those exercises, whose stored answers may then be marked otherwise."""
+    file = course.folder / "exercises" / PINS
+    pins = _read(file)
+    if unknown := [name for name in names if name not in pins]:
+        raise ValueError(f"{unknown[0]} is not among the course's released exercises.")
+    _write(file, {name: pinned for name, pinned in pins.items() if name not in names})
+
+
+def changes(course: Course, names: Container[str] | None = None) -> dict[str, str]:
+    """What has become of each released exercise that would now alter students' marks."""
+    folder, found = course.folder / "exercises", {}
+    for name, pinned in _read(folder / PINS).items():
+        accept = f"To accept that, run `mixteach check DIR --withdraw {name}`."
+        if name not in course.exercises:
+            found[name] = (
+                "it was released and is now gone, so students would lose its marks. Put "
+                f"it back. {accept}"
+            )
+        elif (names is None or name in names) and (
+            name not in released(folder) or fingerprint(name, folder) != pinned
+        ):
+            found[name] = (
+                "its numbers, answers or options have changed since its release, which "
+                "would alter students' marks. Undo the change, and add a new exercise "
+                f"beside it. {accept}"
+            )
+    return found
+
+
+def refuse_changes(course: Course) -> None:
+    for name, problem in changes(course).items():
+        raise ValueError(f"The exercise {name}: {problem}")
 
 
 def _read(file: Path) -> dict[str, str]:
     return json.loads(file.read_bytes()) if file.exists() else {}
+
+
+def _write(file: Path, pins: dict[str, str]) -> None:
+    write_whole({file: (json.dumps(pins, indent=1) + "\n").encode()})

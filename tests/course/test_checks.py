@@ -1,12 +1,15 @@
 """`mixteach check` passes the example, and finds each fault that is put into it."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from mixteach.cli import main
 from mixteach.course import load
-from mixteach.course.checks import exercise_findings, scene_findings
+from mixteach.course.checks import exercise_findings, findings, scene_findings
+from mixteach.course.pins import release
+from mixteach.exercises.records import Download, Event
 from mixteach.explorers.catalogue import find
 
 EXERCISES, SCENE = "exercises/lesson_50.py", "scenes/predictive_value.py"
@@ -96,3 +99,36 @@ def test_after_release_only_changes_that_keep_the_marks_pass(edit, exercises_alo
     edit(EXERCISES, "steps(0.8, 0.95", "steps(0.7, 0.95")
     assert main(["check", "mine"]) == 1
     assert "(positive-test): its numbers" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("prevalence: float = 0.02", "prevalence: float = 0.03", "have changed"),
+        ('"positive-test"', '"renamed"', "is now gone"),
+    ],
+)
+def test_no_marks_come_from_a_changed_release(old, new, words, folder, edit, capsys):
+    (folder / "course.toml").write_text("lessons = [3]")
+    (folder / SCENE).unlink()
+    release(load(folder))
+    right = Event.now("positive-test", 0, "answer", ["0.018/0.067"])
+    Path("ann.json").write_bytes(Download("ann", [right]).to_bytes())
+    marking = ["gradebook", "ann.json", "--course", "mine", "--out", "marks.csv"]
+    edit(EXERCISES, old, new)
+    assert main(marking) == 1
+    assert words in capsys.readouterr().err
+    assert not Path("marks.csv").exists()
+    assert main(["check", "mine"]) == 1
+    remedy = re.search("`mixteach (.*)`", capsys.readouterr().out)[1]
+    assert main(remedy.replace("DIR", "mine").split()) == 0
+    assert main(marking) == 0
+
+
+def test_a_scene_that_no_notebook_shows_is_named(folder, monkeypatch):
+    monkeypatch.setattr("mixteach.course.checks.scene_findings", lambda _: [])
+    (folder / "course.toml").write_text("lessons = [3]")
+    (folder / EXERCISES).unlink()
+    [finding] = findings(load(folder))
+    assert 'add a cell with explore("predictive-value")' in finding.problem
+    assert not finding.fault

@@ -95,9 +95,23 @@ def test_a_later_start_without_the_course_adds_nothing(copy):
     assert not Path("ann", LESSONS[5].filename).exists()
 
 
-def test_the_course_folder_is_not_copied_onto_itself(folder):
-    assert main(["copy", "mine", "--course", "mine"]) == 1
-    assert not (folder / START_PAGE).exists()
+@pytest.mark.parametrize("words", [[], ["--update"], ["--course", "mine"]])
+def test_nothing_is_copied_into_a_course_folder(folder, words, capsys):
+    before = sorted(folder.rglob("*"))
+    assert main(["copy", "mine", *words]) == 1
+    assert "give --course mine" in capsys.readouterr().err
+    assert sorted(folder.rglob("*")) == before
+
+
+def test_a_changed_exercise_is_not_shown_with_its_old_numbers(copy, edit):
+    copy("--course", "mine")
+    edit(EXERCISES, "prevalence: float = 0.02", "prevalence: float = 0.03")
+    assert f"older than the course's:\n  {OWN}\n" in copy("--course", "mine")
+    copy("--course", "mine", "--update")
+    stored = Path("ann", OWN).read_text("utf-8")
+    assert "has a prevalence of 0.02. A test" not in stored
+    assert "The test moves from screening" in stored
+    assert "older" not in copy("--course", "mine")
 
 
 def test_edits_and_new_outputs_do_not_make_a_notebook_older(copy):

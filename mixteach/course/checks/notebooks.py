@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from mixteach.course.checks.finding import Finding
 from mixteach.course.folder import Course
-from mixteach.course.notebooks import ADDED, for_students
+from mixteach.course.notebooks import ADDED, for_students, outdated, read_notebook
 from mixteach.storage import write_whole
 from mixteach.user_code import place
 
@@ -25,6 +25,12 @@ _UNLISTED = "Students get only what course.toml lists under files."
 def notebook_findings(course: Course) -> Iterator[Finding]:
     notebooks = for_students(course)
     for path in course.own_notebooks:
+        if any(outdated(read_notebook(path), course)):
+            problem = (
+                "it stores an exercise as it used to read, which students will not be "
+                "shown. Run the notebook, and save it."
+            )
+            yield Finding(place(path), problem, fault=False)
         with tempfile.TemporaryDirectory() as copy:
             files = course.supporting_files().items()
             write_whole({Path(copy, name): content for name, content in files})

@@ -56,7 +56,7 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="export the lessons' predictions, unmarked, in place of their exercises",
     )
-    quiz.add_argument("--title", help="the name of the quiz, or of its Moodle category")
+    quiz.add_argument("--title", help="the name of the quizzes, or of their category")
     quiz.add_argument(
         "--out",
         type=Path,
@@ -153,33 +153,34 @@ def _exercises(platform: ModuleType, options: argparse.Namespace) -> tuple[bytes
     summary = f"{counted(len(pools), 'exercise')}, with {variants} in all (--seed {seed})"
     if options.format != "mbz":
         return platform.quiz(title, pools), summary
-    content, hand_in = _backup(title, pools, options)
-    return content, hand_in + summary
+    content, advice = _backup(title, pools, options)
+    return content, advice + summary
 
 
 def _backup(
     title: str, pools: Sequence["Pool"], options: argparse.Namespace
 ) -> tuple[bytes, str]:
-    """With it comes the command that marks its assignment for the progress file."""
+    """With it comes a line on what the lecturer must know."""
     from mixteach.classroom.quiz.backup import backup
-    from mixteach.classroom.quiz.term import term
+    from mixteach.classroom.quiz.term import Plan, term
     from mixteach.classroom.selection import numbered
     from mixteach.curriculum import outline
     from mixteach.exercises.catalogue import names
 
     lessons = numbered(options.lessons or ([] if options.exercises else outline().lessons))
     practice = [] if options.bank else [n for one in lessons for n in names(one.number)]
-    sections = term(lessons, pools, practice, options.site, options.due)
-    if lessons and not options.site:
+    plan = Plan(options.title, options.site, options.due, is_exam=options.bank)
+    sections = term(lessons, pools, practice, plan)
+    if practice and not options.site:
         print("The sections have no links to the lessons. Give --site.", file=sys.stderr)
-    hand_in = ""
+    advice = "Its quizzes are hidden from students until you show them.\n" * options.bank
     if practice:
         numbers = " ".join(str(lesson.number) for lesson in lessons)
-        hand_in = (
+        advice = (
             f"The progress file's maximum is {len(practice)}, as for `mixteach gradebook` "
             f"with --lessons {numbers}.\n"
         )
-    return backup(title, sections, options.section or 1), hand_in
+    return backup(title, sections, options.section or 1), advice
 
 
 def _polls(platform: ModuleType, options: argparse.Namespace) -> tuple[bytes, str]:

@@ -58,20 +58,20 @@ def test_a_term(tmp_path):
         (one.findtext("sectionid"), one.findtext("title")) for one in backup.listed
     ] == [
         ("5", "Read lesson 03"),
-        ("5", "Quiz on lesson 03"),
+        ("5", "Quiz: lesson 03"),
         ("6", "Read lesson 04"),
-        ("6", "Quiz on lesson 04"),
+        ("6", "Quiz: lesson 04"),
         ("7", "Read lesson 17"),
         ("7", "Project"),
         ("7", "Progress file"),
     ]
     link = backup.file("Read lesson 03").findtext(".//externalurl")
     assert link == "https://example.org/lca/03_bayes_rule_for_one_subject.html"
-    slots = list(backup.drawn_from("Quiz on lesson 03"))
+    slots = list(backup.drawn_from("Quiz: lesson 03"))
     drawn = [{one.findtext("name").partition(",")[0] for one in pool} for _, pool in slots]
     assert drawn == [{name} for name in names(3)]
     expected = {
-        "Quiz on lesson 03": (sum(marks for marks, _ in slots), (3, 19, 23, 59)),
+        "Quiz: lesson 03": (sum(marks for marks, _ in slots), (3, 19, 23, 59)),
         "Progress file": (len(names(3) + names(4)), (4, 2, 17, 0)),
         "Project": (PROJECT_MARKS, (4, 2, 17, 0)),
     }
@@ -81,14 +81,16 @@ def test_a_term(tmp_path):
         assert float(backup.file(title, "grades").findtext(".//grademax")) == maximum
         seconds = activity.findtext(".//timeclose") or activity.findtext(".//duedate")
         assert datetime.fromtimestamp(int(seconds)) == datetime(2027, *due)
-    assert backup.file("Quiz on lesson 03").findtext(".//reviewrightanswer") == "16"
+    assert backup.file("Quiz: lesson 03").findtext(".//reviewrightanswer") == "16"
 
 
 @pytest.mark.parametrize("chosen", [["--lessons", "4"], ["--lessons", "13", "--bank"]])
 def test_its_questions_are_those_of_the_xml_export(tmp_path, chosen):
     backup = Backup(tmp_path, *chosen, "--seed", "1")
     exported = export(tmp_path, "moodle", *chosen, "--seed", "1", "--variants", "2")
-    slots = backup.drawn_from(f"Quiz on lesson {chosen[1]:0>2}")
+    title = "Exam problems: lesson 13" if "--bank" in chosen else "Quiz: lesson 04"
+    assert backup.file(title, "module").findtext("visible") == "10"["--bank" in chosen]
+    slots = backup.drawn_from(title)
     stored = [(marks, one) for marks, pool in slots for one in pool]
     for (marks, one), element in zip(
         stored, exported.findall("question[name]"), strict=True

@@ -52,7 +52,9 @@ def backup(title: str, sections: Sequence[Section], first: int = 1) -> bytes:
             id_, module = next(ids), _MODULES[type(activity)]
             folder = f"activities/{module}_{id_}"
             entry = {"moduleid": id_, "sectionid": number, "modulename": module}
-            listed["activity"].append(entry | {"title": activity.name, "directory": folder})
+            listed["activity"].append(
+                entry | {"title": plain_name(activity.name), "directory": folder}
+            )
             for file, root, content in _files(activity, id_, number, bank):
                 files[f"{folder}/{file}.xml"] = as_xml(root, content)
     course = {"id": COURSE_ID, "contextid": COURSE_ID, "fullname": title}
@@ -107,7 +109,12 @@ def _files(
 ) -> Iterator[tuple[str, str, Fields]]:
     """The name, root and content of each file of an activity."""
     module, before = _MODULES[type(activity)], len(bank.categories)
-    fields: Fields = {"id": id_, "name": activity.name, "intro": "", "introformat": 1}
+    fields: Fields = {
+        "id": id_,
+        "name": plain_name(activity.name),
+        "intro": "",
+        "introformat": 1,
+    }
     match activity:
         case Link():
             fields |= {"externalurl": activity.address, "display": 5}  # straight there
@@ -118,7 +125,9 @@ def _files(
             fields |= _assignment(activity)
     names = {"id": id_, "moduleid": id_, "modulename": module, "contextid": id_}
     yield module, "activity", names | {module: fields}
-    place = {"sectionid": section, "sectionnumber": section, "visible": 1}
+    visible = int(not (isinstance(activity, Quiz) and activity.hidden))
+    place = {"sectionid": section, "sectionnumber": section}
+    place |= {"visible": visible, "visibleold": visible}
     unset = {"idnumber": "", "groupingid": 0, "completionexpected": 0, "availability": NULL}
     yield "module", "module", names | {"version": _VERSION} | place | unset
     used = [{"id": category["id"]} for category in bank.categories[before:]]
@@ -185,7 +194,7 @@ def _assignment(assignment: Assignment) -> Fields:
 def _grade_item(activity: Quiz | Assignment, id_: int) -> Fields:
     return {
         "id": id_,
-        "itemname": activity.name,
+        "itemname": plain_name(activity.name),
         "itemtype": "mod",
         "itemmodule": _MODULES[type(activity)],
         "itemnumber": 0,

@@ -11,7 +11,6 @@ from mixteach.classroom.rubric import PROJECT_LESSON, PROJECT_MARKS
 from mixteach.classroom.selection import described
 from mixteach.curriculum import Lesson
 
-PROGRESS_FILE, PROJECT = "Progress file", "Project"
 _WEEK = timedelta(weeks=1)
 
 
@@ -26,6 +25,7 @@ class Quiz:
     name: str
     pools: Sequence[Pool]
     due: datetime | None
+    hidden: bool
 
     @property
     def maximum(self) -> float:
@@ -49,44 +49,54 @@ class Section:
     activities: list[Activity]
 
 
+@dataclass(frozen=True)
+class Plan:
+    """The lecturer's choices. An exam is hidden from students until they show it."""
+
+    title: str | None = None
+    site: str | None = None
+    due: Sequence[datetime] = ()
+    is_exam: bool = False
+
+    def quiz(self, pools: Sequence[Pool], due: datetime | None, about: str = "") -> Quiz:
+        name = self.title or ("Exam problems" if self.is_exam else "Quiz")
+        return Quiz(name + about, pools, due, hidden=self.is_exam)
+
+
 def term(
-    lessons: Sequence[Lesson],
-    pools: Sequence[Pool],
-    practice: Sequence[str],
-    site: str | None = None,
-    due: Sequence[datetime] = (),
+    lessons: Sequence[Lesson], pools: Sequence[Pool], practice: Sequence[str], plan: Plan
 ) -> list[Section]:
     """`practice` names the exercises that count in the progress file, which comes last."""
     numbers = {lesson.number for lesson in lessons}
     strays = [pool for pool in pools if pool.lesson not in numbers]
-    dates = _dates(due, len(lessons) + bool(strays))
+    dates = _dates(plan.due, len(lessons) + bool(strays))
     sections = [
-        Section(str(lesson), list(_activities(lesson, pools, site, date)))
+        Section(str(lesson), list(_activities(lesson, pools, plan, date)))
         for lesson, date in zip(lessons, dates, strict=False)
     ]
     if strays:
-        sections.append(Section("Further questions", [Quiz("Quiz", strays, dates[-1])]))
+        sections.append(Section("Further questions", [plan.quiz(strays, dates[-1])]))
     if practice:
         instructions = (
             f"This counts your work on the course's site: {described(practice)}. On its "
             "start page, type your student id, press **Download**, and hand in that file."
         )
-        assignment = Assignment(PROGRESS_FILE, instructions, len(practice), dates[-1])
+        assignment = Assignment("Progress file", instructions, len(practice), dates[-1])
         sections[-1].activities.append(assignment)
     return [section for section in sections if section.activities]
 
 
 def _activities(
-    lesson: Lesson, pools: Sequence[Pool], site: str | None, due: datetime | None
+    lesson: Lesson, pools: Sequence[Pool], plan: Plan, due: datetime | None
 ) -> Iterator[Activity]:
-    if site:
+    if plan.site:
         page = quote(PurePath(lesson.filename).with_suffix(".html").name)
-        yield Link(f"Read lesson {lesson.number:02}", f"{_folder(site)}/{page}")
+        yield Link(f"Read lesson {lesson.number:02}", f"{_folder(plan.site)}/{page}")
     if own := [pool for pool in pools if pool.lesson == lesson.number]:
-        yield Quiz(f"Quiz on lesson {lesson.number:02}", own, due)
+        yield plan.quiz(own, due, f": lesson {lesson.number:02}")
     if lesson.number == PROJECT_LESSON:
         instructions = f"Hand in your analysis for lesson {lesson.number}, with your id."
-        yield Assignment(PROJECT, instructions, PROJECT_MARKS, due)
+        yield Assignment("Project", instructions, PROJECT_MARKS, due)
 
 
 def _folder(site: str) -> str:

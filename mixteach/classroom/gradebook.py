@@ -23,6 +23,9 @@ from mixteach.exercises.standing import SCORING, Standing, standings
 
 SHOWN_MISTAKES = 10
 _WIDTH = 88
+_CANVAS_TOTAL = re.compile(
+    "(Current|Final) (Score|Points|Grade)|Override (Score|Grade|Status)"
+)
 
 Row = list[str | float]
 
@@ -131,6 +134,11 @@ class Gradebook:
         """
         scores = {one.listed: self._score(one) for one in self.students}
         heading = title or f"mixteach {described(self.exercises)}"[:200]
+        if roster.is_canvas and (total := _CANVAS_TOTAL.search(heading)):
+            raise ValueError(
+                f'Canvas takes a column with "{total[0]}" in its title for one of its own '
+                "totals, and ignores it. Give another --title, and name the assignment so."
+            )
         rows: list[Row] = [[*roster.headings, heading]]
         if roster.is_canvas:
             rows.append(
@@ -203,4 +211,6 @@ class Gradebook:
             "Unknown (not matched to the list, so left out of the import)": unknown,
         }
         blocks = ["\n  ".join([f"{title}:", *who]) for title, who in lists.items() if who]
+        if unknown:
+            blocks.append(f"{roster.how_matched()} If that is wrong, give --column.")
         return "\n\n".join(blocks) or "Everyone on the list handed in, and nobody else."

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO
 
 from mixteach.display.words import series, visible
 from mixteach.exercises.records import LARGEST_FILE, Download
@@ -22,17 +22,9 @@ MOST_UNPACKED = 500_000_000  # bytes, likewise
 DEEPEST_ZIP = 3
 
 _CLUTTER = re.compile(r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini")
-# How the platforms name what each student uploads.
-_MOODLE = re.compile(r"([^_/\\]+)_\d+_assignsubmission_")
-_CANVAS = re.compile(r"([^\W\d_]+)_(?:late_)?(\d+)_\d{3,}_.*\.", re.IGNORECASE)
 _DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 Warn = Callable[[str], None]
-
-
-class Uploader(NamedTuple):
-    name: str  # "Ann Lee" from Moodle, and "leeann" from Canvas
-    canvas_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,14 +35,6 @@ class HandedIn:
     @property
     def shown(self) -> str:
         return visible(str(self.path))
-
-    @property
-    def uploader(self) -> Uploader | None:
-        """Who the platform says handed it in, going by the names in its zip."""
-        for part in self.path.parts:
-            if found := _MOODLE.search(part) or _CANVAS.match(part):
-                return Uploader(*found.groups())
-        return None
 
 
 @dataclass

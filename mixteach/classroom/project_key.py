@@ -8,10 +8,10 @@ import openpyxl
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from mixteach.classroom.roster import Roster
+from mixteach.classroom.class_list import FAMILY, GIVEN, WHOLE, ClassList, Column, headings
 from mixteach.classroom.rubric import RUBRIC
 from mixteach.display.progress import Progress
-from mixteach.display.words import series, visible
+from mixteach.display.words import visible
 from mixteach.project import simulated_project
 from mixteach.project.analysis import Solution
 from mixteach.project.remarks import RIGHT
@@ -26,27 +26,33 @@ HEADINGS = [
 ]
 
 
-def roster_ids(roster: Roster, column: str | None) -> list[str]:
-    """The ids that students were told to type. With several columns, we must be told."""
-    headings = [heading.casefold() for heading in roster.headings]
-    if column:
-        found = [
-            at for at, name in enumerate(headings) if name == column.strip().casefold()
-        ]
-    else:
-        found = [at for at, kind in enumerate(roster.kinds) if kind in ("id", "email")]
-    if len(found) != 1:
+def id_column(table: ClassList, heading: str | None) -> Column:
+    """The ids that students were told to type. Where several may be, we must be told."""
+    possible = [one for one in table.columns if _may_hold_ids(one)]
+    if not heading and len(possible) != 1:
         raise ValueError(
             "say which column students typed as their id, with --column; the class list "
-            f"has {series([repr(heading) for heading in roster.headings])}."
+            f"has {headings(table.columns)}."
         )
-    for student in roster.students:
-        if not student.cells[found[0]]:
+    column = table.column(heading) if heading else possible[0]
+    first_seen: dict[str, int] = {}
+    for at, cell in enumerate(column.cells):
+        if not cell:
             raise ValueError(
-                f"line {student.line} of the class list has no "
-                f"{roster.headings[found[0]]}; fill it in, or remove the line."
+                f"line {table.line_of(at)} of the class list has no {column.heading}; fill "
+                "it in, or remove the line."
             )
-    return [student.cells[found[0]] for student in roster.students]
+        if (first := first_seen.setdefault(student_key(cell), at)) != at:
+            raise ValueError(
+                f"lines {table.line_of(first)} and {table.line_of(at)} of the class list "
+                f"have the same {column.heading}, and so the same study; correct one."
+            )
+    return column
+
+
+def _may_hold_ids(column: Column) -> bool:
+    is_a_name = column.holds_whole_names or column.is_headed(f"{GIVEN}|{FAMILY}|{WHOLE}")
+    return bool(column.varies and not is_a_name)
 
 
 def key_rows(student: str, setting: str) -> Iterator[list[Any]]:

@@ -1,223 +1,185 @@
-"""The class list: a gradebook exported from Moodle or Canvas, or a lecturer's own table."""
+"""Matches what students typed, and who uploaded it, to the people on a class list."""
 
-import csv
-import io
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
+from itertools import permutations
 
-from mixteach.exercises.records import tidy_name
+from mixteach.classroom.class_list import FAMILY, GIVEN, ClassList, Column, headings
+from mixteach.classroom.personal_names import Names, words
+from mixteach.classroom.uploads import Uploader
 
-LARGEST_LIST = 20_000_000  # bytes, also once unpacked
-MOST_ROWS = 20_000
-_TITLE_ROWS = 30
-_WIDEST = 200  # columns that are looked at
-
-# Headings are compared in lower case, without spaces, hyphens and the like.
-_HEADINGS = {
-    "first": "(first|given|fore)names?",
-    "last": "(last|family|sur)name",
-    "name": "student|(full|student)?name",
-    "email": "(student)?email(address)?",
-    "id": "(student|user|sisuser|sislogin|login|candidate)?id(number)?|username|login"
-    "|(student|candidate|matriculation|registration)(number|no)",
-    "other": "section|integrationid|rootaccount",
-}
-_NOT_STUDENTS = ("points possible", "student, test")  # rows that Canvas adds
-
-Row = list[str]
+_ID = r"id\b|number|username|login"
+_MOST_NAME_COLUMNS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Student:
     name: str
-    ids: Row  # with addresses
-    line: int
-    cells: Row  # under the roster's `headings`
+    ids: Sequence[str]  # with addresses
+    place: int  # on the list
+    cells: Sequence[str]  # under the roster's `headings`
 
     def __str__(self) -> str:
         others = ", ".join(one for one in self.ids if one != self.name)
         return f"{self.name} ({others})" if others else self.name
 
 
-def _words(text: str) -> tuple[str, ...]:
-    """So that "Núñez, Ana" is "ana nunez", and 00123 is the 123 that Excel leaves of it."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    bare = "".join(one for one in letters if not unicodedata.combining(one))
-    return tuple(sorted(re.findall(r"\w+", re.sub("['’]", "", bare))))
-
-
 def _id(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().strip()
+    """So that 00123 is the 123 that Excel leaves of it."""
+    text = "".join(unicodedata.normalize("NFKC", text).casefold().split())
     return text.lstrip("0") if text.isdecimal() else text
 
 
-def _kind(heading: str) -> str | None:
-    letters = re.sub("[^a-z0-9\t;,|]", "", heading[:100].lower())
-    return next((k for k, form in _HEADINGS.items() if re.fullmatch(form, letters)), None)
+def _is_surely_an_id(cell: str) -> bool:
+    """It is no mark, row number, date or name."""
+    return bool(re.fullmatch(r"\S+@\S+|\d{4,}|(?=.*\d)(?=.*[^\W\d_])[\w./-]{2,}", cell))
+
+
+def _places(column: Column) -> dict[str, list[int]]:
+    """Who has each id. An address counts whole, and by its part before the @."""
+    found = defaultdict(list)
+    for at, cell in enumerate(column.cells):
+        for key in {_id(cell), _id(cell.partition("@")[0])} - {""}:
+            found[key].append(at)
+    return dict(found)
 
 
 class Roster:
-    """It keeps the columns that say who a student is, and none of their other marks."""
+    """It keeps the columns that say who a student is, and none of their other marks.
 
-    def __init__(self, header: Row, rows: Sequence[tuple[int, Row]]) -> None:
-        kinds = {at: kind for at, heading in enumerate(header) if (kind := _kind(heading))}
-        self.is_canvas = "Section" in header and (
-            header[:2] == ["Student", "ID"] or header[:3] == ["LastName", "FirstName", "ID"]
-        )
-        if self.is_canvas:  # what follows the section is assignments, whatever their names
-            kinds = {at: of for at, of in kinds.items() if at <= header.index("Section")}
-        self.headings, self.kinds = [header[at] for at in kinds], list(kinds.values())
-        self.students: list[Student] = []
-        self._by_name: dict[tuple[str, ...], list[Student]] = defaultdict(list)
-        self._by_id: dict[str, list[Student]] = defaultdict(list)
-        seen = {tuple(self.headings)}
-        for line, row in rows:
-            cells = [tidy_name(row[at]) if at < len(row) else "" for at in kinds]
-            if tuple(cells) not in seen:
-                seen.add(tuple(cells))
-                self._add(line, cells)
+    `typed` and `uploaded` are the names that came with the files, and show which columns
+    those are. `column` is the lecturer's word on which one the students typed.
+    """
 
-    def _add(self, line: int, cells: Row) -> None:
-        def under(*kinds: str) -> Row:
-            pairs = list(zip(self.kinds, cells, strict=True))
-            return [cell for kind in kinds for of, cell in pairs if of == kind and cell]
+    def __init__(
+        self,
+        table: ClassList,
+        typed: Sequence[str],
+        uploaded: Sequence[str] = (),
+        column: str | None = None,
+    ) -> None:
+        self.is_canvas, self.line_of = table.is_canvas, table.line_of
+        self._name_columns = _name_columns(table, {*typed, *uploaded})
+        self._names = _names(self._name_columns)
+        others = [one for one in table.columns if one not in self._name_columns]
+        self._usual = table.column(column) if column else _usual_id(others, {*typed})
+        self._id_columns = [one for one in others if one is self._usual or _holds_ids(one)]
+        self._ids = {one: _places(one) for one in self._id_columns}
+        used = {*self._name_columns, *self._id_columns}
+        self._kept = [one for one in table.columns if one in used or table.is_canvas]
+        self.headings = [one.heading for one in self._kept]
+        self.students = [self._student(at) for at in range(table.size)]
 
-        name = " ".join(under("name")[:1] or under("first", "last"))
-        ids = under("id", "email")
-        if not _words(" ".join([name, *ids])) or name.casefold() in _NOT_STUDENTS:
-            return
-        student = Student(name or ids[0], ids, line, cells)
-        self.students.append(student)
-        self._by_name[_words(name)].append(student)
-        for key in {_id(part) for one in ids for part in (one, one.partition("@")[0])}:
-            self._by_id[key].append(student)
+    def _student(self, at: int) -> Student:
+        ids = [one.cells[at] for one in self._id_columns if words(one.cells[at])]
+        name = self._names.names[at] if self._name_columns else ""
+        cells = [one.cells[at] for one in self._kept]
+        return Student(name or next(iter(ids), f"student {at + 1}"), ids, at, cells)
+
+    def _listed(self, places: Sequence[int]) -> list[Student]:
+        return [self.students[at] for at in dict.fromkeys(places)]
+
+    def _with_id(self, typed: str) -> list[int]:
+        """One student's id may be another's in a column that the class did not use."""
+        found = {one: places.get(_id(typed), []) for one, places in self._ids.items()}
+        if self._usual and (usual := found.get(self._usual)):
+            return usual
+        places = [at for each in found.values() for at in each]
+        if places and typed.isalpha():  # sam@example.org is not the only Sam
+            names = enumerate(self._names.names)
+            places += [at for at, name in names if words(typed)[0] in words(name)]
+        return places
+
+    def with_id(self, typed: str) -> list[Student]:
+        """Those whom a typed id or address fits, alone or beside their name."""
+        found = list(self._with_id(typed))
+        for piece in re.findall(r"[^\s(),;<>]+", typed):
+            rest = typed.replace(piece, " ", 1)
+            if places := self._with_id(piece):
+                found += [at for at in self._names.alike(rest) if at in places]
+        return self._listed(found)
 
     def called(self, typed: str) -> list[Student]:
-        """Those whom a typed id, address or whole name fits. An id may stand by a name."""
-        if not (words := _words(typed)):
-            return []
-        found = [*self._by_id.get(_id(typed), []), *self._by_name.get(words, [])]
-        for piece in re.findall(r"[^\s(),;<>]+", typed):
-            rest = _words(typed.replace(piece, " ", 1))
-            with_id = self._by_id.get(_id(piece), [])
-            found += [one for one in with_id if _words(one.name) == rest]
-        return list(dict.fromkeys(found))
+        """Those whom a typed id, address or whole name fits."""
+        named = self._listed(self._names.called(typed))
+        return list(dict.fromkeys([*self.with_id(typed), *named]))
 
-    def uploading_as(self, name: str, canvas_id: str | None) -> list[Student]:
+    def uploading_as(self, uploader: Uploader) -> list[Student]:
         """Those whom a platform means by the name that it gives to an upload."""
-        if not canvas_id:
-            return self._by_name.get(_words(name), [])
-        letters = "".join(_words(name))
-        with_id = self._by_id.get(_id(canvas_id), [])
-        return [one for one in with_id if any(word in letters for word in _words(one.name))]
+        if not uploader.in_canvas:
+            return self._listed(self._names.called(uploader.name))
+        if not self.is_canvas:
+            return self._listed(self._names.run_together(uploader.name))
+        ids = self._ids.get(self._kept[self.headings.index("ID")], {})
+        return self._listed(ids.get(_id(uploader.number), []))
 
     def key_heading(self) -> str | None:
         """A column that tells every student apart, for Moodle to match on.
 
         It must have no gap: Moodle gives a row with an empty one to the student above.
         """
-        for kind in ("email", "id"):
-            for at in (at for at, of in enumerate(self.kinds) if of == kind):
-                values = {one.cells[at] for one in self.students} - {""}
-                if len(values) == len(self.students):
-                    return self.headings[at]
-        return None
+        whole = [c for c in self._id_columns if len(set(c.filled)) == len(self.students)]
+        whole.sort(key=lambda one: "@" not in one.cells[0])
+        return whole[0].heading if whole else None
+
+    def how_matched(self) -> str:
+        used = [one for one in self._kept if one in self._ids or one in self._name_columns]
+        return f"Students were looked for under {headings(used) or 'no column'}."
 
 
-def read_roster(path: Path) -> Roster:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_LIST + 1)
-    except OSError as error:
-        raise ValueError(f"{path} cannot be opened ({error.strerror}).") from None
-    if len(content) > LARGEST_LIST:
-        raise ValueError(
-            f"{path} is over {LARGEST_LIST // 10**6} MB, too large for a list."
-        )
-    tables = _sheets if content.startswith(b"PK") else _splittings
-    headed = [(top, rows) for rows in tables(content, path) for top in _headers(rows)]
-    if not headed:
-        raise ValueError(
-            f"{path} has no heading such as Name, Student, First name, ID number or Email "
-            "address. Export the class's gradebook from Moodle or Canvas, or add headings."
-        )
-    top, rows = max(headed, key=lambda one: _known(one[1][one[0]][1]))
-    if len(rows) > MOST_ROWS:
-        raise ValueError(f"{path} has over {MOST_ROWS:,} rows; keep only your own class.")
-    header, body = [cell.strip() for cell in rows[top][1]], rows[top + 1 :]
-    for line, row in body:
-        if "".join(row[len(header) :]).strip():
+def _holds_ids(column: Column) -> bool:
+    sure = sum(map(_is_surely_an_id, column.filled)) > len(column.filled) / 2
+    is_a_mark = column.is_headed(r"\((real|percentage|letter)\)$")  # as Moodle heads them
+    return column.varies and not is_a_mark and (sure or column.is_headed(_ID))
+
+
+def _usual_id(columns: Sequence[Column], typed: set[str]) -> Column | None:
+    """The column from which most of the class typed something, if there is one."""
+    found = {}
+    for column in columns:
+        if column.varies and not column.is_headed(f"{GIVEN}|{FAMILY}"):
+            places = _places(column)
+            found[column] = {one: places[_id(one)] for one in typed if _id(one) in places}
+    most = max(map(len, found.values()), default=0)
+    best = [column for column in found if len(found[column]) == most > len(typed) / 2]
+    for one, other in permutations(best, 2):
+        if any(found[other].get(text, fits) != fits for text, fits in found[one].items()):
             raise ValueError(
-                f"{path}, line {line}: there are more cells than headings; put quotes "
-                "round a name that holds the separator."
+                f"what students typed fits the class list's columns {headings(best)} "
+                "equally, as different people. Say which they typed, with --column."
             )
-    roster = Roster(header, body)
-    if not roster.students:
-        raise ValueError(f"{path} has headings, but no students under them.")
-    return roster
+    return best[0] if best else None
 
 
-def _known(row: Row) -> int:
-    return sum(_kind(cell) not in (None, "other") for cell in row)
+def _names(columns: Sequence[Column]) -> Names:
+    cells = zip(*(column.cells for column in columns), strict=True)
+    return Names(" ".join(filter(None, parts)) for parts in cells)
 
 
-def _headers(rows: Sequence[tuple[int, Row]]) -> Iterator[int]:
-    return (at for at, (_, row) in enumerate(rows[:_TITLE_ROWS]) if _known(row))
+def _name_columns(table: ClassList, given: set[str]) -> Sequence[Column]:
+    """The column, or columns in their order, that make most of the given names."""
+
+    def fit(columns: Sequence[Column]) -> tuple[int, int]:
+        names = _names(columns)
+        whole = [one for one in given if len(columns) > 1 or len(words(one)) > 1]
+        return (
+            sum(bool(names.called(one)) for one in whole),
+            sum(bool(names.exactly(one)) for one in whole),
+        )
+
+    return max(_spellings(table), key=fit, default=())
 
 
-def _splittings(content: bytes, path: Path) -> Iterator[list[tuple[int, Row]]]:
-    """The numbered rows under each separator. The headings will show which is meant."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(
-            f"{path} is not UTF-8; save it as CSV UTF-8 or as .xlsx."
-        ) from None
-    for separator in "\t;,|":  # with one column, the first leaves "Lee, Ann" whole
-        lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        rows: list[tuple[int, Row]] = []
-        try:
-            for row in islice(reader, MOST_ROWS + 1):
-                rows.append((reader.line_num, row[:_WIDEST]))
-        except csv.Error:
-            if any(_known(row) and len(row) > 1 for _, row in rows[:_TITLE_ROWS]):
-                raise ValueError(
-                    f"{path}, line {rows[-1][0] + 1}: a quote is out of place; correct it."
-                ) from None
-        else:
-            yield rows
-
-
-def _sheets(content: bytes, path: Path) -> Iterator[list[tuple[int, Row]]]:
-    import openpyxl  # slow to load, and few lists need it
-
-    try:
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(member.file_size for member in members) > LARGEST_LIST:
-            raise ValueError
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we ignore
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True
-            )
-            sheet = book.worksheets[0]
-            sheet.reset_dimensions()  # some programs state a wrong size
-            rows = list(
-                islice(sheet.iter_rows(max_col=_WIDEST, values_only=True), MOST_ROWS + 1)
-            )
-    except Exception:  # a damaged workbook can raise almost anything
-        raise ValueError(
-            f"{path} is not an .xlsx workbook of up to {LARGEST_LIST // 10**6} MB "
-            "unpacked; save it as CSV UTF-8."
-        ) from None
-    yield [
-        (line, ["" if cell is None else str(cell) for cell in row])
-        for line, row in enumerate(rows, start=1)
-    ]
+def _spellings(table: ClassList) -> Iterator[Sequence[Column]]:
+    """The ways in which the list may hold a name, with the likeliest first."""
+    worded = [one for one in table.columns if one.holds_names][:_MOST_NAME_COLUMNS]
+    halves = [c for half in (GIVEN, FAMILY) for c in table.columns if c.is_headed(half)]
+    if len(halves) == 2:
+        yield halves
+    yield from ([one] for one in worded if one.holds_whole_names)
+    varied = [one for one in worded if len(set(one.filled)) > 1 or table.size == 1]
+    yield from permutations([one for one in varied if not one.is_headed(_ID)], 2)
+    yield from ([one] for one in varied)

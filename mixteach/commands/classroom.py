@@ -88,6 +88,11 @@ def register(commands: Commands) -> None:
         help="the class list, such as a gradebook exported from Moodle or Canvas; "
         "the CSV is then the one to import",
     )
+    book.add_argument(
+        "--column",
+        metavar="HEADING",
+        help="the list's column of the ids that students typed (default: what fits)",
+    )
     book.add_argument("--title", help="with --roster, the name of the column of scores")
     run_with_course(book, _gradebook)
 
@@ -108,18 +113,20 @@ def _worksheets(options: argparse.Namespace) -> None:
 
 
 def _gradebook(options: argparse.Namespace) -> None:
+    from mixteach.classroom.class_list import read_class_list
     from mixteach.classroom.gradebook import Gradebook
     from mixteach.classroom.handed_in import read_files
     from mixteach.classroom.output import write_beside
-    from mixteach.classroom.roster import read_roster
     from mixteach.classroom.selection import select
-    from mixteach.classroom.submissions import by_student
+    from mixteach.classroom.submissions import by_student, roster_for
 
     _check_gradebook(options)
     chosen = select(options.lessons, options.exercises)
-    roster = read_roster(options.roster) if options.roster else None
+    table = read_class_list(options.roster) if options.roster else None
     warn = partial(print, file=sys.stderr)
-    submissions = by_student(read_files(options.files, warn), warn, roster)
+    files = read_files(options.files, warn)
+    roster = roster_for(files, table, options.column) if table else None
+    submissions = by_student(files, warn, roster)
     book = Gradebook(submissions, chosen, options.out_of)
     if roster and not options.wide:
         content, label = book.to_import(roster, options.title), book.how_to_import(roster)
@@ -146,5 +153,7 @@ def _check_gradebook(options: argparse.Namespace) -> None:
         )
     if options.out_of is not None and not 0.01 <= options.out_of < math.inf:
         raise ValueError(f"--out-of is {options.out_of:g}; give a positive number.")
+    if options.column and not roster:
+        raise ValueError("--column names a column of the class list; give --roster too.")
     if options.title and not roster:
         raise ValueError("--title names a column of the file to import; give --roster too.")

@@ -31,15 +31,17 @@ def register(commands: Commands) -> None:
 
 
 def _key(options: argparse.Namespace) -> None:
+    from mixteach.classroom.class_list import read_class_list
     from mixteach.classroom.output import write_beside
-    from mixteach.classroom.project_key import key_workbook, roster_ids
-    from mixteach.classroom.roster import read_roster
+    from mixteach.classroom.project_key import id_column, key_workbook
 
     ids = list(options.ids)
     if files := [one for one in ids if one.lower().endswith((".csv", ".xlsx", ".txt"))]:
         raise ValueError(f"{files[0]} looks like a file; give a class list with --roster.")
     if options.roster:
-        ids += roster_ids(read_roster(options.roster), options.column)
+        column = id_column(read_class_list(options.roster), options.column)
+        print(f"The ids are those under {column.heading!r}, such as {column.cells[0]}.")
+        ids += column.cells
     if not ids:
         raise ValueError("give the students' ids, or a class list with --roster.")
     if options.out.is_file() or options.out.suffix.lower() in (".xlsx", ".csv"):

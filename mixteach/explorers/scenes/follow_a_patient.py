@@ -38,7 +38,8 @@ def _visits() -> FloatArray:
     # A copy of the patient for each of their visits, so that one call classifies them all.
     cuts = VISITS[["id"]].reset_index(names="copy")
     copies = cuts.merge(VISITS, on="id").drop(columns="id").rename(columns={"copy": "id"})
-    tau = pbc_fit().classify(copies, until=VISITS["time"].to_numpy(), marker_only=True)
+    until = VISITS["time"].rename_axis("id")
+    tau = pbc_fit().classify(copies, until=until, marker_only=True)
     return np.hstack([VISITS[["id", "time", "y"]], tau])
 
 

@@ -26,7 +26,7 @@ from jupyter_client.session import Session
 from mixteach.curriculum import LESSONS
 from tests.browser.jupyter import free_port
 
-GUIDE = Path(__file__).parents[2] / "docs" / "teaching.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "hub.md"
 NOTEBOOK = f"mixteach-lessons/{LESSONS[3].filename}"
 FOR_THE_TRIAL = """
 c.JupyterHub.bind_url = "http://127.0.0.1:{ports[0]}"

@@ -20,7 +20,8 @@ display(exercise("entropy-range"), progress(), YourResults())
 @pytest.fixture(params=["notebook", "voila"])
 def page(request, browser, tmp_path):
     need(find_spec(request.param), f"needs {request.param} (the 'dev' extra)")
-    with jupyter.Lab.serve(tmp_path, browser, "notebook") as server:
+    host = "notebook" if request.param == "notebook" else "jupyterlab"  # either has Voilà
+    with jupyter.Lab.serve(tmp_path, browser, host) as server:
         name = server.write("forms.ipynb", CELL)
         if request.param == "notebook":
             yield (page := server.open(name, route="notebooks"))

@@ -11,7 +11,7 @@ from mixteach.classroom.class_list import FAMILY, GIVEN, ClassList, Column, head
 from mixteach.classroom.personal_names import Names, words
 from mixteach.classroom.uploads import Uploader
 
-_ID = r"id\b|number|username|login"
+_ID = r"(?-i:I[Dd])\b|(\b|_)id\b|number|username|login"
 _MOST_NAME_COLUMNS = 5
 
 
@@ -64,7 +64,7 @@ class Roster:
         self.is_canvas, self.line_of = table.is_canvas, table.line_of
         self._name_columns = _name_columns(table, {*typed, *uploaded})
         self._names = _names(self._name_columns)
-        others = [one for one in table.columns if one not in self._name_columns]
+        others = [one for one in table.columns if [one] != self._name_columns]
         self._usual = table.column(column) if column else _usual_id(others, {*typed})
         self._id_columns = [one for one in others if one is self._usual or _holds_ids(one)]
         self._ids = {one: _places(one) for one in self._id_columns}
@@ -85,10 +85,11 @@ class Roster:
     def _with_id(self, typed: str) -> list[int]:
         """One student's id may be another's in a column that the class did not use."""
         found = {one: places.get(_id(typed), []) for one, places in self._ids.items()}
-        if self._usual and (usual := found.get(self._usual)):
-            return usual
+        if self._usual and found.get(self._usual):
+            found = {self._usual: found[self._usual]}
         places = [at for each in found.values() for at in each]
-        if places and typed.isalpha():  # sam@example.org is not the only Sam
+        by_address = any("@" in one.cells[at] for one in found for at in found[one])
+        if by_address and typed.isalpha():  # sam@example.org is not the only Sam
             names = enumerate(self._names.names)
             places += [at for at, name in names if words(typed)[0] in words(name)]
         return places
@@ -164,13 +165,18 @@ def _name_columns(table: ClassList, given: set[str]) -> Sequence[Column]:
 
     def fit(columns: Sequence[Column]) -> tuple[int, int]:
         names = _names(columns)
-        whole = [one for one in given if len(columns) > 1 or len(words(one)) > 1]
+        whole = [one for one in given if len(columns) > 1 or _may_be_whole(one)]
         return (
             sum(bool(names.called(one)) for one in whole),
             sum(bool(names.exactly(one)) for one in whole),
         )
 
     return max(_spellings(table), key=fit, default=())
+
+
+def _may_be_whole(name: str) -> bool:
+    """Sam is half a name, but in a script with no capitals one word may be all."""
+    return len(words(name)) > 1 or (name.lower() == name.upper() and not name[0].isdigit())
 
 
 def _spellings(table: ClassList) -> Iterator[Sequence[Column]]:

@@ -149,11 +149,12 @@ def _names(claims: Sequence[_Claim], warn: Warn) -> list[str]:
 def _people(namesakes: Sequence[_Claim]) -> list[str]:
     """What tells apart the makers of files that bear one name.
 
-    With no uploader to go by, an id is one person's. So is a name on files that share work.
+    An id is one person's, unless two uploaders in one zip gave it. So is a name on files
+    that share work.
     """
     is_an_id = re.search(r"[\d@]", namesakes[0].typed)
-    uploaders = {claim.upload.uploader for claim in namesakes if claim.upload}
-    if is_an_id and len(uploaders) < 2:
+    found = {claim.upload for claim in namesakes if claim.upload}
+    if is_an_id and len({upload.batch for upload in found}) == len(found):
         return [""] * len(namesakes)
     people, maker = {}, dict[str, str]()  # by place, and by event id
     # A later download holds the earlier ones, so the longest goes first.

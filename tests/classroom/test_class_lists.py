@@ -223,9 +223,19 @@ def test_two_columns_that_fit_equally_are_asked_about(capsys):
 
 def test_a_first_name_is_not_taken_for_an_address():
     roster = "Name,Email\nSam Lee,sam@example.org\nSam Ray,ray@example.org\n"
-    assert marks(roster, {"a.json": ("Sam", 1), "b.json": ("Sam Ray", 2)}) == {
-        "ray@example.org": 2
-    }
+    assert marks(roster, loose("Sam", "ray@example.org")) == {"ray@example.org": 1}
+
+
+def test_a_name_of_one_word_beside_other_words():
+    roster = "姓名,专业,学号\n张伟,数学,1001\n李娜,物理,1002\n王芳,化学,1003\n"
+    assert marks(roster, loose("1003", "1001", "李娜")) == {"1003": 0, "1001": 1, "1002": 2}
+
+
+def test_one_id_in_two_assignments_is_one_student():
+    for number, name in enumerate(BOTH):
+        upload = {f"Ann Lee_{number}_assignsubmission_file/a.json": progress("s1", name)}
+        Path(f"{name}.zip").write_bytes(zipped(upload))
+    assert [row["score"] for row in grade(".", "--wide")] == ["2"]
 
 
 @pytest.mark.parametrize(

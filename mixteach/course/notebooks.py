@@ -21,6 +21,8 @@ ADDED = "mixteach-added"  # starts the id of each cell that is not in the lectur
 _LOADING = re.compile(r"""^(?:[\w.]+\.)?load\(["']\.["']\);?[ \t]*$\n?""", re.M)
 _LINK = re.compile(r"\[([^\]]*)\]\(([^()/:#]+\.ipynb)(?:#[^)]*)?\)")
 _EXERCISE = re.compile(r"""\bexercise\(\s*["']([^"']+)["'](?:[^)\d]*(\d+))?""")
+_SENTENCE = re.compile(r" ?\S.*?(?:[.?](?= [A-Z*\[])|$)", re.M)
+_CITATION = re.compile(r"\b[Ll]essons? \d\d(?:(?:,| and| or| to) \d\d)*")
 _MAP = re.compile(r"^## The map\n.*?(?=^## |\Z)", re.M | re.S)
 _ROUTE = re.compile(r"^## If you have 90 minutes\n.*?(?=^## |\Z)", re.M | re.S)
 
@@ -120,8 +122,19 @@ def _start_page(text: str, course: Course) -> str:
     ]
     table = "\n".join(["| Lesson | The question it answers |", "|:--|:--|", *rows])
     title = re.sub(r"([\\`*_\[\]<>$&])", r"\\\1", course.title)
-    text = re.sub(r"\A# .*", lambda _: f"# {title}", _ROUTE.sub("", text))
+    text = _without_absent_lessons(_ROUTE.sub("", text), course)
+    text = re.sub(r"\A# .*", lambda _: f"# {title}", text)
     return _MAP.sub(lambda _: f"## The map\n\n{table}\n\n", text)
+
+
+def _without_absent_lessons(text: str, course: Course) -> str:
+    """Drop each sentence that cites a lesson which the course lacks."""
+
+    def kept(sentence: re.Match[str]) -> str:
+        cited = re.findall(r"\d\d", " ".join(_CITATION.findall(sentence[0])))
+        return sentence[0] if all(int(one) in course.lessons for one in cited) else ""
+
+    return _SENTENCE.sub(kept, text)
 
 
 def _without_dead_links(text: str, present: list[str]) -> str:

@@ -1,8 +1,11 @@
-// The page's side of jupyter.py: mounts a panel in an anywidget view.
+// The page's side of jupyter.py: mounts a panel in a widget's view.
 
 const GONE =
   "Python has been stopped or restarted, so this panel is switched off. " +
-  "To switch it on, choose Run ▸ Run All Cells, or reload the page if it has no such menu.";
+  "To switch it on, choose Kernel ▸ Restart Kernel and Run All Cells, " +
+  "or reload the page if it has no such menu.";
+const TAG = "mixteach-panel";
+const TYPED_IN = "input:not([type=range]), textarea";
 const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 const OUT_OF_REACH = "The server is out of reach. This panel will answer when it is back.";
 
@@ -60,12 +63,12 @@ function watch(kernel, panel) {
 function keepPlainKeys(el, signal) {
   const mark = (event) => {
     if (!el.contains(event.target)) return;
+    const command = event.ctrlKey || event.metaKey || event.altKey;
+    // To run the cell again would throw away what has been typed in its box.
     const forJupyter =
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      (event.shiftKey && event.key === "Enter") ||
-      /^(Escape|F\d+)$/.test(event.key);
+      event.key === "Enter"
+        ? (command || event.shiftKey) && !event.target.matches(TYPED_IN)
+        : command || /^(Escape|F\d+)$/.test(event.key);
     event.target.toggleAttribute(NO_SHORTCUTS, !forJupyter);
   };
   const stop = (event) => {
@@ -75,21 +78,52 @@ function keepPlainKeys(el, signal) {
   el.addEventListener("keydown", stop, { signal });
 }
 
-async function render({ model, el }) {
+/** Show the model's panel in `el`, until `signal` aborts. */
+async function show(model, el, signal) {
   addStyles(model.get("styles"));
   const [{ mount }, module] = await load(model.get("scripts"));
+  if (signal.aborted) return;
   const panel = mount(el, module.default, {
     send: ({ text, buffers }) => model.send(text, undefined, buffers),
   });
-  model.on("msg:custom", (text, buffers) => panel.receive({ text, buffers }));
-  const closing = new AbortController();
-  keepPlainKeys(el, closing.signal);
+  const receive = (text, buffers) => panel.receive({ text, buffers });
+  model.on("msg:custom", receive);
+  keepPlainKeys(el, signal);
   const stopWatching = watch(model.widget_manager?.kernel, panel);
-  return () => {
-    closing.abort();
+  signal.addEventListener("abort", () => {
+    model.off("msg:custom", receive);
     stopWatching();
     panel.close();
-  };
+  });
 }
 
-export default { render };
+// Whichever comes last shows the panel: its element, or its model.
+class Place extends HTMLElement {
+  static models = new Map();
+  #closing = null;
+
+  connectedCallback() {
+    const model = Place.models.get(this.dataset.model);
+    if (!model || this.#closing) return;
+    this.#closing = new AbortController();
+    show(model, this, this.#closing.signal);
+  }
+
+  disconnectedCallback() {
+    setTimeout(() => {
+      if (this.isConnected) return; // it was only moved
+      this.#closing?.abort();
+      this.#closing = null;
+    });
+  }
+}
+
+async function initialize({ model }) {
+  if (!customElements.get(TAG)) customElements.define(TAG, Place);
+  const [{ models }, id] = [customElements.get(TAG), model.get("panel")];
+  models.set(id, await model.widget_manager.get_model(id));
+  for (const place of document.querySelectorAll(TAG)) place.connectedCallback();
+  return () => models.delete(id);
+}
+
+export default { initialize };

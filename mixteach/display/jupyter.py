@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 
 import anywidget
+import ipywidgets
 import traitlets
 from IPython.display import display
 
@@ -22,11 +23,26 @@ _STORED_STYLE = (
 )
 
 
-class PanelWidget(anywidget.AnyWidget):
-    """Carries packets. It holds none of the panel's state, so none can go stale in it."""
+class _Place(anywidget.AnyWidget):
+    """Runs jupyter.js, which shows the panel in an element of this widget's HTML.
+
+    If a module takes two seconds to load, as on a slow machine during Run All, anywidget
+    runs it but gives it no view and no messages, for good. So ipywidgets gives both.
+    """
 
     _esm = assets.source(_ADAPTER)
     _css = "".join(map(assets.source, assets.stylesheets(_ADAPTER)))
+    _view_name = traitlets.Unicode("HTMLView").tag(sync=True)
+    _view_module = traitlets.Unicode("@jupyter-widgets/controls").tag(sync=True)
+    _view_module_version = traitlets.Unicode("2.0.0").tag(sync=True)
+    value = traitlets.Unicode().tag(sync=True)
+    description = traitlets.Unicode().tag(sync=True)
+    panel = traitlets.Unicode().tag(sync=True)
+
+
+class PanelWidget(ipywidgets.Box):
+    """Carries packets. It holds none of the panel's state, so none can go stale in it."""
+
     scripts = traitlets.Any().tag(sync=True)
     styles = traitlets.Any().tag(sync=True)
 
@@ -41,6 +57,8 @@ class PanelWidget(anywidget.AnyWidget):
                 for path in assets.stylesheets(assets.HOST, module)
             },
         )
+        element = f'<mixteach-panel data-model="{self.model_id}"></mixteach-panel>'
+        self.children = [_Place(panel=self.model_id, value=element)]
         self.on_msg(lambda _, text, buffers: self.deliver(respond(Packet(text, buffers))))
 
     def deliver(self, packet: Packet) -> None:

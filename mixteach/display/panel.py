@@ -65,6 +65,8 @@ class Panel(ABC):
                 asked = request.get("message")
                 reply = self.opening() if asked is None else self.answer(asked)
             return Packet.of({"id": request["id"], "message": reply})
+        except KeyboardInterrupt:
+            return Packet.of({"id": request["id"], "error": "It was interrupted."})
         except Exception as error:  # raised in a callback, it would vanish without a trace
             fault = "".join(traceback.format_exception_only(error)).strip()
             return Packet.of({"id": request["id"], "error": fault})

@@ -6,6 +6,40 @@
 
 import { make, uniqueId } from "../display/dom.js";
 
+const SLOP = 8; // pixels that a finger may wander before it has a direction
+
+/** Calls `moved(number)` as the reader moves `range`, but not as they scroll from it. */
+function heedAllButScrolling(range, moved) {
+  let touch = null;
+  const listen = (type, hear) => range.addEventListener(type, hear, { passive: true });
+  const release = () => {
+    const { wanted } = touch ?? {};
+    touch = null;
+    if (wanted !== undefined) moved(wanted);
+  };
+  listen("touchstart", ({ changedTouches: [{ screenX, screenY }] }) => {
+    touch = { screenX, screenY, before: range.value };
+  });
+  listen("touchmove", ({ changedTouches: [{ screenX, screenY }] }) => {
+    if (!touch || touch.scrolls) return;
+    const [across, down] = [screenX - touch.screenX, screenY - touch.screenY].map(Math.abs);
+    if (down > SLOP && down >= across) touch.scrolls = true;
+    else if (across > SLOP) release();
+  });
+  listen("touchend", () => {
+    if (touch?.scrolls) touch = null;
+    release();
+  });
+  listen("touchcancel", () => {
+    touch = null;
+  });
+  range.oninput = () => {
+    if (!touch) return moved(range.valueAsNumber);
+    touch.wanted = range.valueAsNumber;
+    range.value = touch.before;
+  };
+}
+
 function slider({ label, decimals, new_row }, tell) {
   const range = make("input", { type: "range", id: uniqueId() });
   const box = make("input", {
@@ -16,7 +50,6 @@ function slider({ label, decimals, new_row }, tell) {
     "aria-label": `${label}, typed`,
   });
   let committed = "";
-  let arriving = false;
 
   function put(words) {
     const selected = box === document.activeElement;
@@ -31,16 +64,16 @@ function slider({ label, decimals, new_row }, tell) {
     tell.typed(committed);
   }
 
-  range.oninput = () => tell.moved(range.valueAsNumber);
+  heedAllButScrolling(range, tell.moved);
   range.onpointerenter = range.onfocus = range.onpointerdown = range.onkeydown = () =>
     void tell.reached();
   // What is typed replaces the number. A click would otherwise leave a caret inside it.
   box.onfocus = () => box.select();
-  box.onpointerdown = () => {
-    arriving = box !== document.activeElement;
-  };
-  box.onclick = () => {
-    if (arriving) box.select();
+  box.onmousedown = (event) => {
+    if (box.value !== committed) return; // it is being edited
+    event.preventDefault();
+    box.focus();
+    box.select();
   };
   box.onblur = commit;
   box.onkeydown = (event) => {

@@ -124,7 +124,7 @@ export default function render(element, host) {
       if (Object.keys(moved).length) heard = nameOf(frames[0].settings);
     } catch {
       failed = !Object.keys(wishes).length; // the host has said why
-      put({ ...settings });
+      put({ ...(failed ? stage.frame.settings : settings) }); // to agree with the picture
     }
     asked = null;
     follow();

@@ -26,8 +26,9 @@ class Painter:
         """The figure as it stands. The dark theme is the same pixels in another palette."""
         pixels = self.pixels()
         if not self._palette:
-            self._palette = _palette_for(pixels)
-            self._dark = on_dark(np.reshape(self._palette.getpalette() or [], (-1, 3)))
+            palette = _palette_for(pixels)
+            self._dark = on_dark(np.reshape(palette.getpalette() or [], (-1, 3)))
+            self._palette = palette  # last, in case of an interrupt
         # With a fixed palette, a frame takes a quarter of the time and half the bytes.
         indexed = pixels.quantize(palette=self._palette, dither=Image.Dither.NONE)
         if dark:

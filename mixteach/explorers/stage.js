@@ -138,14 +138,16 @@ export function makeStage(widest, tell, closed) {
   }
 
   let settling;
-  const resizes = new ResizeObserver(() => {
+  function measureSoon() {
     clearTimeout(settling);
     settling = setTimeout(measure, stage.view ? SETTLE_MS : 0);
-  });
+  }
+  const resizes = new ResizeObserver(measureSoon);
   resizes.observe(element);
-  element.ontransitionend = (event) => {
-    if (event.propertyName === "color") measure(); // however the page switches its theme
-  };
+  // A page follows the system's theme, or marks its own on one of its outermost elements.
+  const themes = new MutationObserver(measureSoon);
+  for (const outer of [document.documentElement, document.body]) themes.observe(outer, { attributes: true });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", measureSoon, { signal: closed });
   function watchScreen() {
     const screen = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
     const changed = () => {
@@ -157,6 +159,7 @@ export function makeStage(widest, tell, closed) {
   watchScreen();
   closed.addEventListener("abort", () => {
     resizes.disconnect();
+    themes.disconnect();
     for (const { src } of images.values()) URL.revokeObjectURL(src);
   });
   return stage;

@@ -203,3 +203,23 @@ def test_a_refit_waits_for_the_release_and_skips_what_was_passed(new_page):
     page.mouse.up()
     settled(panel)
     assert page.evaluate("sent.length") == 2
+
+
+@pytest.mark.parametrize(
+    ("across", "down", "prior"), [(2, -90, 0.3), (0, 0, 0.8), (-60, 2, 0.6)]
+)
+def test_a_finger_taps_and_drags_a_slider_but_scrolls_from_it(
+    new_page, across, down, prior
+):
+    page = new_page(width=360, has_touch=True, is_mobile=True)
+    slider = static.mount(page, explore("bayes-table")).get_by_role("slider").first
+    page.add_style_tag(content="main { margin-block: 300px 3000px }")
+    track = slider.bounding_box()
+    x, y = track["x"] + 0.78 * track["width"], track["y"] + track["height"] / 2
+    path = [[{"x": x + across * at / 6, "y": y + down * at / 6}] for at in range(7)]
+    screen = page.context.new_cdp_session(page)
+    for kind, at in zip(["Start", *["Move"] * 6, "End"], [*path, []], strict=True):
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": at})
+    page.wait_for_function("scrollY > 0" if down < 0 else "offered.settings().prior")
+    assert float(slider.input_value()) == pytest.approx(prior, abs=0.07)
+    assert float(box(page, PRIOR).input_value()) == float(slider.input_value())

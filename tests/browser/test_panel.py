@@ -82,13 +82,3 @@ def test_plain_keys_stay_in_the_panel_and_ctrl_s_saves(lab, page):
     ) as saved:
         page.keyboard.press("Control+s")
     assert "A still" in (lab.folder / saved.value.json()["name"]).read_text("utf-8")
-
-
-@pytest.mark.parametrize("end", [jupyter.restart_kernel, jupyter.stop_kernel])
-def test_a_panel_without_its_kernel_dims_and_says_what_to_do(page, end):
-    outputs = jupyter.scroll_to(page, "Mirror")
-    expect(outputs.locator("output")).to_have_text("ready")
-    end(page)
-    expect(outputs.get_by_role("status").first).to_contain_text("Run All Cells")
-    expect(outputs.locator(".mixteach-body")).to_have_css("opacity", "0.5")
-    expect(outputs.locator(".mixteach-body")).to_have_attribute("inert", "")

@@ -6,7 +6,7 @@ import pytest
 import mixteach as mt
 from mixteach import models
 from mixteach.explorers import explore
-from mixteach.explorers.scenes import study_design
+from mixteach.explorers.scenes import bootstrap_test, study_design
 
 
 def numbers(explorer, **values):
@@ -98,3 +98,16 @@ def test_a_patient_ends_at_the_posterior_of_their_whole_record():
         shown = numbers(explorer, patient=patient, year=14.4)
         right = whole.loc[patient, "class 2"], marker.loc[patient, "class 2"]
         assert [float(value) for value in shown.values()] == pytest.approx(right, abs=0.006)
+
+
+def test_the_bootstrap_goes_on_after_an_interrupt(monkeypatch):
+    def interrupted(*_):
+        yield 1.0
+        raise KeyboardInterrupt
+
+    explorer = explore("bootstrap-test")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(bootstrap_test, "simulated_ratios", interrupted)
+        bootstrap_test._simulation.cache_clear()
+        explorer.picture.frame(explorer.values | {"studies": 2})
+    assert not explorer.picture.frame(explorer.values | {"studies": 2}).error

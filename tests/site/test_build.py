@@ -10,7 +10,9 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from mixteach.cli import main
-from mixteach.curriculum import notebooks
+from mixteach.course.folder import read_course
+from mixteach.course.notebooks import for_students
+from mixteach.curriculum import START_PAGE, notebooks
 from mixteach.display.prose import markdown_html
 from mixteach.exercises import exercise, journal
 from mixteach.exercises.form import AnswerForm
@@ -165,3 +167,15 @@ def test_a_wrong_pyodide_is_refused_before_anything_is_written(
     assert main(["site", str(tmp_path / "site"), "--pyodide", str(tmp_path)]) == 1
     assert words in capsys.readouterr().err
     assert not (tmp_path / "site").exists()
+
+
+def test_a_courses_start_page_cites_only_its_own_lessons(tmp_path):
+    def start_page(*lessons):
+        (tmp_path / "course.toml").write_text(f"lessons = {[*lessons]}")
+        cells = for_students(read_course(tmp_path))[START_PAGE].cells
+        return "\n".join(cell.source for cell in cells)
+
+    whole, short = start_page(*range(1, 18)), start_page(5)
+    assert set(re.findall(r"[Ll]essons? (\d+)", whole)) - {"05"}
+    assert set(re.findall(r"[Ll]essons? (\d+)", short)) <= {"05"}
+    assert "Every logarithm is natural." in short

@@ -39,7 +39,11 @@ def draw(figure: Figure) -> Update:
 
     def update(studies: int, tested: int) -> Reading:
         known, more = _simulation(tested - 1)
-        known.extend(next(more) for _ in range(studies - len(known)))
+        try:
+            known.extend(next(more) for _ in range(studies - len(known)))
+        except BaseException:  # an interrupt ends the generator for good
+            _simulation.cache_clear()
+            raise
         gains = np.sort(known[:studies])
         test = RatioTest(ratio(fits[tested - 1], fits[tested]), gains)
         column = np.floor(gains)

@@ -81,7 +81,7 @@ def could_identify(cells: Cells, first: bool = False) -> bool:
     even = (values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))
     flat = count >= 100 and abs(even).max() < 1.4 / np.sqrt(count)
     return bool(
-        max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9
+        (np.mean(steps > 0) > 0.9 and (first or len(digits) == 1 or spacing < 3))
         or spacing == 1 > ties
         or by_chance > 7 + 10 * ties
         or (not ties and flat)

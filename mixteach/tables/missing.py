@@ -13,7 +13,7 @@ from mixteach.tables.cells import Cells, as_word, number_in
 NO_OTHER = "none"  # among the codes, it says that every other value is real
 _MOST_CODES = 12  # at one end of a column
 _NINES = re.compile(r"-?9+\.?9+|-9|-?9{2,}\d")
-_CODE = re.compile(r"-\d+|[6-9]|([5-8])\1+|9+\d|-?9+\.9+")
+_CODE = re.compile(r"-1?\d|-10+|[6-9]|-?(?:([5-8])\1+|9+\d|9+\.9+)")
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,8 @@ def _apart(
         if negative and first > 9:  # far below the rest, or the only negative numbers
             far |= gap > 3 * rest.std() or (rest[-1] <= 0 and _is_nines(-first))
         # A 7 or an 8 is an ordinary count, so it takes more to doubt one.
-        unusual = first > 9 or (pile > 1 and times.sum() > 10) or (scale and first == 9)
+        odd = first > 9 and (pile > 1 or first > 50)
+        unusual = odd or (pile > 1 and times.sum() > 10) or (scale and first == 9)
         # If a value comes up this often, so should those in the gap before it.
         empty = gap / max(step, min(1, gap / 2) if first % 1 == 0 else 0) - 1
         if (far and unusual) or (pile > 2 and (pile - 1) * empty >= 6):

@@ -15,7 +15,7 @@ from mixteach.inference import (
 from mixteach.inference.labels import LabelMeans
 from mixteach.inference.studies import Studies
 from mixteach.models import fit_gaussian, fit_items, simulate_items
-from tests.inference.faults import fault
+from tests.faults import fault
 
 pytestmark = pytest.mark.filterwarnings("ignore:The corrected mean")
 

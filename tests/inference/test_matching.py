@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from mixteach import models
 from mixteach.files import read_posteriors
 from mixteach.inference import Population, three_step
-from tests.inference.faults import fault
+from tests.faults import fault
 
 SAMPLE = Population().draw(120, seed=4)
 EXPECTED = three_step(SAMPLE.posterior, SAMPLE.outcome)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from mixteach.inference import Population, three_step
 from mixteach.models import fit_gaussian
 from mixteach.report import classification_report
-from tests.inference.faults import fault
+from tests.faults import fault
 
 
 def flowing(report):

@@ -15,6 +15,7 @@ from mixteach.tables import Column, InputError, Option, Rows, Subjects, as_rows
 from mixteach.tables.cells import as_cells
 from mixteach.tables.doubts import Reading
 from mixteach.tables.identity import id_column
+from mixteach.tables.ids import id_texts
 from mixteach.tables.names import id_candidates, is_row_names, listed, named
 from mixteach.tables.non_subjects import without_summaries
 from mixteach.tables.subjects import is_labelled
@@ -185,11 +186,20 @@ class Posteriors:
             )
         rows = self._indexed(rows, id, wanted)
         if self.subjects.has_ids and not rows.everyone.has_ids:
-            raise InputError(
-                f"{rows.source} has no column of ids, among {listed(rows.names, 12)}",
-                f"call the one that identifies the subjects {self.subjects.id_name!r}",
-            )
+            raise self._no_ids_in(rows)
         return rows
+
+    def _no_ids_in(self, rows: Rows) -> InputError:
+        """Suggest a column that holds most of the subjects' ids."""
+        problem = f"{rows.source} has no column of ids, among {listed(rows.names, 12)}"
+        ours, reading = self.subjects.id_name, Reading(table=rows.given)
+        for name in rows.names[:30]:
+            theirs = id_texts(rows.frame.set_index(name).index)
+            if 2 * len({*theirs} & {*self.ids}) > len(self.ids):
+                edit = f".rename(columns={ {name: ours}!r})"
+                reading.ask(problem, f"if {name!r} holds them, call it {ours!r}", edit=edit)
+                reading.settle()
+        return InputError(problem, f"call the one that identifies the subjects {ours!r}")
 
     def _column(self, wanted: str, name: str, data: Any) -> "pd.Series":
         own = self.own_name(wanted)

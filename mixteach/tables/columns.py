@@ -114,7 +114,7 @@ def _categories(cells: Cells, absent: np.ndarray, reading: Reading) -> Column:
         raise _too_many(cells.name, [str(values[at]) for at in given])
     sizes = {at: _size(values[at], cells.decimal) for at in given}
     texts = {
-        at: f"{size:.12g}" if np.isfinite(size) else str(values[at]).strip()
+        at: f"{size:.12g}" if np.isfinite(size) else " ".join(str(values[at]).split())
         for at, size in sizes.items()
     }
     if cells.order is None:
@@ -146,17 +146,15 @@ def _size(value: object, decimal: str) -> float:
 
 def _odd_levels(cells: Cells, levels: Sequence[str], absent: np.ndarray) -> list[Any]:
     """Codes beside a scale, words among numbers, numbers among words, and stray words."""
-    numbers = [n for n in map(number_in, levels) if np.isfinite(n)]
-    words = [x for x in levels if np.isinf(number_in(x)) and not x[0].isdigit()]
+    numbers = [number for number in map(number_in, levels) if np.isfinite(number)]
+    words = [level for level in levels if np.isinf(number_in(level))]
+    unnumbered = [word for word in words if not word[0].isdigit()]  # not "5 or more"
     label_of = {number: label for label, number in cells.labelled.items()}
     codes = likely_codes(cells.numbers[~absent], scale=True)
-    if words and numbers and len(numbers) <= len(words):
+    if 0 < len(numbers) <= len(unnumbered):
         codes = likely_codes(np.array([1, 2, *numbers]), scale=True)
-    among_numbers = len(numbers) - len(codes) > 1
-    return [
-        *(label_of.get(c, c) for c in codes),
-        *(words if among_numbers else strangers(words)),
-    ]
+    among_numbers = unnumbered if len(numbers) - len(codes) > 1 else []
+    return [*(label_of.get(c, c) for c in codes), *among_numbers, *strangers(words)]
 
 
 def _two_words(cells: Cells, absent: np.ndarray, reading: Reading) -> Column:

@@ -187,7 +187,9 @@ def _from_table(
 
     rows = without_summaries(rows, id_name, reading)
     swept = [
-        n for n in rows.names if n not in (id_name, *own.values()) and not is_row_names(n)
+        n
+        for n in rows.names
+        if n not in (id_name, *own.values()) and not _is_padding(rows, n)
     ]
     if rest and len(swept) > MAX_COLUMNS:
         raise InputError(
@@ -218,6 +220,12 @@ def _from_table(
         notes=rows.notes,
     )
     return study, cells
+
+
+def _is_padding(rows: Rows, name: str) -> bool:
+    """Saved row names, or the nameless empty column that a closing separator leaves."""
+    nameless = name.casefold().startswith("unnamed")
+    return is_row_names(name) or (nameless and np.isnan(rows.numbers(name)).all())
 
 
 def _with_values(

@@ -124,3 +124,11 @@ def test_a_refused_upload_leaves_no_file_behind(page):
     large = {"key": "k", "name": "large.csv", "size": LARGEST_UPLOAD + 1}
     state = page.send(action="upload", role="results", files=[large])
     assert "large.csv is too large to upload" in state["words"]
+
+
+def test_another_study_of_the_same_name_does_not_get_the_last_ones_outcome(page):
+    page.upload({"posteriors.csv": PLAIN})
+    page.upload({"first.csv": b"id,y\na,1\nb,5\n"}, "data")
+    assert "The outcome y is from first.csv" in page.choose(outcome="y")["report"]
+    state = page.upload({"posteriors.csv": PLAIN.replace(b"0.9,0.1", b"0.7,0.3")})
+    assert (state["sources"]["data"]["uploads"], state["choices"]) == ([], {})

@@ -177,6 +177,7 @@ AWKWARD = {
     "an id called Nr": (lambda t: t.rename(columns={"id": "Nr"}), "Nr"),
     "ids in the index": (lambda t: t.set_index("id"), None),
     "a file": (text(), None),
+    "closing separators": (text(lambda s: s.replace("\n", ",\n")), None),
     "semicolons": (text(sep=";", decimal=","), None),
     "tabs and capitals": (text(str.upper, sep="\t"), None),
     "title and gaps": (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mixteach.core.checks import FloatArray, IntArray
 from mixteach.tables.cells import Cells, as_word, number_in
@@ -126,15 +127,21 @@ def _apart(
 def _piles(values: FloatArray, times: IntArray) -> IntArray:
     """Among many different values, one that comes up far more often than its neighbours,
     and is all nines, or lies a whole range beyond the others."""
-    piles = []
-    for at in np.flatnonzero(times >= 5).tolist() if len(values) > 20 else ():
-        if times[at] >= 5 * np.r_[times[max(at - 3, 0) : at], times[at + 1 : at + 4]].max():
-            value, span = values[at], values[-2] - values[1]
-            gap = {0: values[1] - value, len(values) - 1: value - values[-2]}.get(at, 0)
-            lone_negative = at == 0 and value < 0 <= values[1] and value % 1 == 0
-            if _is_nines(value) or lone_negative or (gap >= span and value != 0):
-                piles.append(at)
-    return np.array(piles, int)
+    if len(values) <= 20:
+        return np.array([], int)
+    around = sliding_window_view(np.pad(times, 3), 7)
+    often = np.flatnonzero(times >= 5)
+    piles = often[times[often] >= 5 * np.delete(around[often], 3, axis=1).max(axis=1)]
+    span, last = values[-2] - values[1], len(values) - 1
+    gaps = {0: values[1] - values[0], last: values[-1] - values[-2]}
+    lone_negative = values[0] < 0 <= values[1] and values[0] % 1 == 0
+    coded = [
+        _is_nines(values[at])
+        or (at == 0 and lone_negative)
+        or (gaps.get(at, 0) >= span and values[at] != 0)
+        for at in piles.tolist()
+    ]
+    return piles[np.array(coded, bool)]
 
 
 def _is_nines(value: float) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -68,7 +68,7 @@ def without_summaries(rows: Rows, id_name: str | None, reading: Reading | None) 
     if not suspects:
         return rows
     names = [n for n in rows.names if n != id_name and not is_row_names(n)]
-    found = _summaries(rows, names, [*suspects])
+    found = _summaries(rows, names, suspects)
     sure = {row: what for row, (what, _) in found.items() if suspects[row]}
     doubtful = [row for row, (_, chance) in found.items() if chance < _BY_CHANCE]
     # Beside a total or a mean, a row that is labelled in words is an SD or the like.
@@ -121,47 +121,46 @@ def _is_word(shape: str, usual: str) -> bool:
 
 
 def _summaries(
-    rows: Rows, names: Sequence[str], suspects: list[int]
+    rows: Rows, names: Sequence[str], suspects: Mapping[int, bool]
 ) -> dict[int, tuple[str, float]]:
     """The rows that equal the others' totals or means, and a subject's chance to.
 
-    Most rows fail at their first column, so little of a large table is read.
+    `suspects` says of each row whether its label sets it apart. Most rows fail at their
+    first column, so little of a large table is read.
     """
-    found = {row: {"totals": 1.0, "means": 1.0} for row in suspects}
-    subjects, matched = ~np.isin(np.arange(len(rows.frame)), suspects), set()
-    for name in names:
-        if not any(found.values()):
-            break
-        own = rows.numbers(name, suspects)
-        if not np.isfinite(own).any():
-            continue
-        numbers = rows.numbers(name)
-        for row, value in zip(suspects, own, strict=True):
-            if np.isfinite(value) and found[row]:
-                # Of two closing rows, the first may be a subject.
-                above = subjects | (np.arange(len(numbers)) < row)
-                chances = _chances(value, numbers[subjects]) | _chances(
-                    value, numbers[above]
-                )
-                found[row] = {
-                    k: c * chances[k] for k, c in found[row].items() if k in chances
+    found = {}
+    for row, labelled in suspects.items():
+        others = np.ones(len(rows.frame), bool)
+        others[[*suspects] if labelled else slice(row, None)] = False
+        chances, compared = {"totals": 1.0, "means": 1.0}, False
+        for name in names:
+            if chances and np.isfinite(value := rows.numbers(name, [row])[0]):
+                fits = _chances(value, rows.numbers(name)[others])
+                chances = {
+                    what: c * fits[what] for what, c in chances.items() if what in fits
                 }
-                matched.add(row)
-    return {row: next(iter(found[row].items())) for row in sorted(matched) if found[row]}
+                compared = True
+        if chances and compared:
+            found[row] = chances.popitem()
+    return found
 
 
 def _chances(value: float, others: FloatArray) -> dict[str, float]:
     """The summaries that a value rounds from, and how often a subject's value would."""
     others = others[np.isfinite(others)]
-    if len(others) < 2 or abs(others).max() > 1e150:
+    if len(others) < 2 or max(-others.min(), others.max()) > 1e150:
         return {}
-    mean, sd, sample = others.mean(), others.std(), others[:_SAMPLE]
+    mean, sd, sample = (
+        others.mean(),
+        others[:: 1 + len(others) // 10_000].std(),
+        others[:_SAMPLE],
+    )
     own, theirs = _unit(np.array([value])), _unit(sample)
     # A summary may have been taken before the rows were rounded, and rounded after.
     slack = min(own, max(theirs, 0.1), sd / 2) / 2 + FLOAT_NOISE * max(1, abs(value))
     noise = min(theirs, 0.01) / np.sqrt(len(others))
     density = np.exp(-(((value - mean) / sd) ** 2) / 2) / (2.5 * sd) if sd else np.inf
-    near = np.mean(abs(others - value) <= slack)
+    near = np.mean(abs(sample - value) <= slack)
     chance = 0.0 if own < theirs / 2 and not near else np.clip(theirs * density, near, 1)
     fits = {
         "totals": abs(value - others.sum()) <= slack + noise * len(others),

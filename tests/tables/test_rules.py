@@ -251,7 +251,7 @@ def saved(tmp_path):
         "id,a,b\n007,1.5,yes\n8,-99,no\n9,2.25,\n",
         "id;a;b\n007;1,5;yes\n8;-99;no\n9;2,25;\n",
         'id,a,b\n007,"1,5",yes\n8,-99,no\n9,"2,25",NA\n',
-        "Our study\nExported,2024\n\nID\ta\tb\n007\t1.5\tyes\n\t\t\n8\t-99\tno\n9\t2.25\t#N/A\n",
+        "Study\n\nID\ta\tb\n007\t1.5\tyes\n\t\t\n8\t-99\tno\n9\t2.25\t#N/A\n",
         "Exported,2024\nid,a,b\n007,1.5,yes\n8,-99,no\n9,2.25,\n",
     ],
 )

@@ -1,6 +1,12 @@
-"""Mixture models over one fitting routine, with simulators and data to try."""
+"""Mixtures made of a prior and blocks, with simulators and data to try."""
 
-from mixteach.models.clearance import clearance_log_densities, fit_clearance
+from mixteach.models.blocks.block import Block, NoProperFit, NotIdentified
+from mixteach.models.blocks.clearance import Clearance, clearance_log_densities
+from mixteach.models.blocks.gaussian import Gaussian
+from mixteach.models.blocks.growth import Growth
+from mixteach.models.blocks.items import Items
+from mixteach.models.blocks.survival import Survival
+from mixteach.models.checks.report import Check
 from mixteach.models.comparison import Comparison, compare_classes
 from mixteach.models.datasets import (
     load_carcinoma,
@@ -9,17 +15,23 @@ from mixteach.models.datasets import (
     load_diabetes,
     load_enzyme,
     load_pbcseq,
+    load_tablets,
+    load_theophylline,
 )
-from mixteach.models.em import em_steps
-from mixteach.models.gaussian import fit_gaussian, gaussian_log_densities
-from mixteach.models.growth import fit_growth
-from mixteach.models.items import fit_items
-from mixteach.models.joint import fit_joint
-from mixteach.models.model import NoProperFit, NotIdentified, Simulated
+from mixteach.models.em import em_steps, gaussian_log_densities
+from mixteach.models.fits import (
+    fit_clearance,
+    fit_gaussian,
+    fit_growth,
+    fit_items,
+    fit_joint,
+    fit_mixture,
+)
 from mixteach.models.refits import Refits
 from mixteach.models.residuals import pairwise_residuals
 from mixteach.models.result import Fit
 from mixteach.models.simulate import (
+    Simulated,
     simulate_clearance,
     simulate_gaussian,
     simulate_items,
@@ -27,12 +39,19 @@ from mixteach.models.simulate import (
 )
 
 __all__ = [
+    "Block",
+    "Check",
+    "Clearance",
     "Comparison",
     "Fit",
+    "Gaussian",
+    "Growth",
+    "Items",
     "NoProperFit",
     "NotIdentified",
     "Refits",
     "Simulated",
+    "Survival",
     "clearance_log_densities",
     "compare_classes",
     "em_steps",
@@ -41,6 +60,7 @@ __all__ = [
     "fit_growth",
     "fit_items",
     "fit_joint",
+    "fit_mixture",
     "gaussian_log_densities",
     "load_carcinoma",
     "load_cheating",
@@ -48,6 +68,8 @@ __all__ = [
     "load_diabetes",
     "load_enzyme",
     "load_pbcseq",
+    "load_tablets",
+    "load_theophylline",
     "pairwise_residuals",
     "simulate_clearance",
     "simulate_gaussian",

@@ -1,15 +1,11 @@
 """Quasi-Newton (BFGS) steps, for many trials at once."""
 
-from functools import partial
-
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.models.likelihood import Likelihood, of_trials
-from mixteach.models.model import BoolArray, GradientModel
-from mixteach.models.standards import collapsed
+from mixteach.models.blocks.block import BoolArray
+from mixteach.models.mixture import Mixture, of_trials
 
-LOG_ODDS_MAX_STEP = 2.0
 RESTART_EVERY = 50  # steps, after which the curvature learned so far is out of date
 CHECK_EVERY = 6  # steps between looks for a collapsed class
 
@@ -24,22 +20,15 @@ class Bfgs:
     predicted_gain: FloatArray
     step_size: FloatArray  # as a share of the way to that maximum
 
-    def __init__(
-        self, likelihood: Likelihood, theta: FloatArray, weights: FloatArray
-    ) -> None:
-        assert isinstance(likelihood.model, GradientModel)
-        self.likelihood, self.model = likelihood, likelihood.model
-        self.theta, self.weights, self.steps = theta, weights, 0
-        self.max_step = np.full(likelihood.free_parameters, LOG_ODDS_MAX_STEP)
-        own = np.repeat(self.model.own_max_step, likelihood.classes)
-        self.max_step[: likelihood.shared_end] = [*own, *self.model.shared_max_step]
-        self.rounding = 1e-14 * weights.sum(axis=1).max()
+    def __init__(self, mixture: Mixture, theta: FloatArray, weights: FloatArray) -> None:
+        self.mixture, self.theta, self.weights, self.steps = mixture, theta, weights, 0
+        error = sum(block.rounding for block in mixture.blocks)
+        self.rounding = error * weights.sum(axis=1).max()
         self._restart()
-        self.collapsed = ~np.isfinite(self.log_likelihood)
 
     @property
     def stalled(self) -> BoolArray:
-        return ~(self.step_size > 1e-12)
+        return ~(self.step_size > 1e-12) | ~np.isfinite(self.log_likelihood)
 
     def keep(self, trials: BoolArray) -> None:
         self.theta, self.weights = self.theta[trials], of_trials(self.weights, trials)
@@ -52,11 +41,11 @@ class Bfgs:
     def step(self) -> None:
         """Try a step. A trial that gains too little stays, and next tries a shorter one."""
         self.steps += 1
-        overshoot = (abs(self.direction) / self.max_step).max(axis=1)
+        overshoot = (abs(self.direction) / self.mixture.max_step).max(axis=1)
         length = self.step_size / np.maximum(1, overshoot)
         step = self.direction * length[:, None]
         linear_gain = 2 * length * self.predicted_gain
-        log_likelihood, gradient, collapsing = self.likelihood.in_batches(
+        log_likelihood, gradient, collapsing = self.mixture.in_batches(
             self._evaluate, self.theta + step, self.weights
         )
         gained = log_likelihood - self.log_likelihood > 1e-4 * linear_gain - self.rounding
@@ -80,52 +69,22 @@ class Bfgs:
         self.predicted_gain = (self.gradient * self.direction).sum(axis=1) / 2
 
     def _evaluate(self, theta: FloatArray, weights: FloatArray) -> tuple[np.ndarray, ...]:
-        at, gradient = self.likelihood.gradient(theta, weights)
+        log_likelihood, gradient, members = self.mixture.gradient(theta, weights)
         if self.steps % CHECK_EVERY:
-            return at.log_likelihood, gradient, np.zeros(len(theta), dtype=bool)
-        return at.log_likelihood, gradient, collapsed(self.likelihood, theta, at)
+            return log_likelihood, gradient, np.zeros(len(theta), dtype=bool)
+        return log_likelihood, gradient, self.mixture.collapsed(theta, members)
 
     def _restart(self) -> None:
-        likelihood, theta, weights = self.likelihood, self.theta, self.weights
-        if (binned := likelihood.binned) and weights is likelihood.weights:
-            information = _from_scores(binned, theta, binned.weights)[2]
-            found = likelihood.in_batches(self._evaluate, theta, weights)
-        else:
-            found = likelihood.in_batches(partial(_from_scores, likelihood), theta, weights)
-            information = found[2]
-        self.log_likelihood, self.gradient = found[:2]
-        self.inverse_hessian = _invert(information, self.max_step)
+        """The products of the subjects' scores are roughly the curvature."""
+        mixture = self.mixture
+        self.log_likelihood, self.gradient, self.collapsed, products = mixture.in_batches(
+            lambda *batch: (*self._evaluate(*batch), mixture.score_products(*batch)),
+            self.theta,
+            self.weights,
+        )
+        self.inverse_hessian = _invert(products, mixture.max_step)
         self.step_size = np.ones(len(self.theta))
         self._aim()
-
-
-def _from_scores(
-    likelihood: Likelihood, theta: FloatArray, weights: FloatArray
-) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """The log-likelihood, its gradient, and the summed outer products of the subjects'
-    scores, which are roughly its curvature.
-    """
-    model, own = likelihood.model, likelihood.own_count
-    assert isinstance(model, GradientModel)
-    log_f, derivatives = model.differentiate(*likelihood.split(theta))
-    at = likelihood.e_step(theta, weights, log_f)
-    tau = at.members / (weights[:, None] + 1e-300)
-    surplus = tau - np.exp(at.log_prior)
-    scores = np.concatenate(
-        [
-            *(tau * d for d in derivatives[:own]),
-            *((tau * d).sum(axis=1, keepdims=True) for d in derivatives[own:]),
-            *(surplus[:, [k]] * model.design for k in range(1, tau.shape[1])),
-        ],
-        axis=1,
-    )
-    weighted = scores * weights[:, None]
-    products = weighted @ scores.swapaxes(1, 2)
-    # A trace of the information that known classes would give steadies a faint class.
-    known = [np.einsum("bkn,bkn,bkn->bk", at.members, d, d) for d in derivatives[:own]]
-    diagonal = np.arange(likelihood.own_end)
-    products[:, diagonal, diagonal] += 1e-3 * np.hstack(known)
-    return at.log_likelihood, weighted.sum(axis=2), products
 
 
 def _invert(information: FloatArray, max_step: FloatArray) -> FloatArray:

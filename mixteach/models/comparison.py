@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from html import escape
 from itertools import islice
-from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,12 +11,13 @@ from mixteach.core.checks import as_count
 from mixteach.core.sample import relative_entropy
 from mixteach.display.colours import GREY, INK
 from mixteach.display.progress import Progress
-from mixteach.display.table import html_table, text_table
-from mixteach.display.words import counted, visible
-from mixteach.models.model import NoProperFit, NotIdentified
+from mixteach.display.table import Tabulated
+from mixteach.display.words import counted
+from mixteach.models.blocks.block import NoProperFit, NotIdentified
+from mixteach.models.fits import MAX_CLASSES
 from mixteach.models.ratio_test import RatioTest, ratio, simulated_ratios
 from mixteach.models.result import Fit
-from mixteach.models.search import MAX_CLASSES
+from mixteach.tables import asks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +39,7 @@ COLUMNS = {
 CRITERIA = {"aic": "s--", "adjusted_bic": "^:", "bic": "o-"}  # and their lines
 
 
+@asks
 def compare_classes(
     fitter: Callable[..., Fit],
     data: Any,
@@ -73,10 +73,11 @@ def compare_classes(
     fits, failures = {}, {}
     for k in sorted({*wanted, *nulls}):
         try:
-            fits[k] = fitter(data, classes=k, **options)
+            fits[k] = fitter(data, classes=k, progress=progress, **options)
         except NoProperFit as failure:
             failures[k] = failure
-    tested = [k for k in wanted if resamples and k in fits and k - 1 in fits]
+    valid = {k for k, fit in fits.items() if fit.study.weight_type != "sampling"}
+    tested = [k for k in wanted if resamples and {k - 1, k} <= valid]
     starts, seed, tests = options.get("starts"), options.get("seed", 0), {}
     with Progress("simulated studies", resamples * len(tested)) as bar:
         for k in tested:
@@ -94,7 +95,7 @@ def compare_classes(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Tabulated):
     """By number of classes: the fit or why there is none, and the test of one fewer."""
 
     fits: dict[int, Fit]
@@ -149,10 +150,10 @@ class Comparison:
         return {
             "log_likelihood": fit.log_likelihood,
             "free_parameters": parameters,
-            "aic": deviance + 2 * parameters,
+            "aic": fit.aic,
             "bic": fit.bic,
             "adjusted_bic": deviance + parameters * np.log((fit.subject_count + 2) / 24),
-            "relative_entropy": relative_entropy(fit.posterior, fit.model.weights)
+            "relative_entropy": relative_entropy(fit.posterior, fit.weights)
             if k > 1
             else np.nan,
             "smallest_class": fit.prevalence.min(),
@@ -182,7 +183,7 @@ class Comparison:
         body = []
         for k in self._classes:
             if k in self.failures:
-                body.append([str(k), self._note(k)])
+                body.append([str(k), self._note(k), *[""] * len(shown)])
                 continue
             numbers = self._numbers(k)
             cells = [
@@ -192,8 +193,19 @@ class Comparison:
             body.append([str(k), *cells, "yes" if _repeated(self.fits[k]) else "no"])
         return ["K", *(heading for heading, _ in shown.values()), "repeated"], body
 
-    def _lines(self) -> list[str]:
-        lines = [f"{self._verdict()}."]
+    def _read(self) -> str:
+        return next((fit.study.read for fit in self.fits.values()), "")
+
+    def _title(self) -> str:
+        return self._verdict()
+
+    def _notes(self) -> list[str]:
+        lines = []
+        if any(fit.study.weight_type == "sampling" for fit in self.fits.values()):
+            lines.append(
+                "With sampling weights these criteria are only a rough guide, and the "
+                "bootstrap test is not valid, so it is left out."
+            )
         if self.tests:
             studies = max(len(test.simulated) for test in self.tests.values())
             lines.append(
@@ -209,23 +221,13 @@ class Comparison:
                 lines.append(f"The fit of {k} did NOT converge.")
             elif not _repeated(fit):
                 lines.append(f"Only one start reached the optimum of {k}: try more starts.")
-            if fit.model.name != self.fits[min(self.fits)].model.name:
-                lines.append(f"The fit of {k} is another model: {fit.model.name}.")
+            if fit.title != self.fits[min(self.fits)].title:
+                lines.append(f"The fit of {k} is another model: {fit.title}.")
             if fit.passed_over is not None:
                 lines.append(
                     f"The fit of {k} passed over a higher optimum with a sliver of a class."
                 )
         return lines + [str(failure) for failure in self.failures.values()]
-
-    def __repr__(self) -> str:
-        header, body = self._table()
-        body = [row + [""] * (len(header) - len(row)) for row in body]
-        lines = (fill(visible(line), 88) for line in self._lines())
-        return "\n".join([text_table(header, body), *lines])
-
-    def _repr_html_(self) -> str:
-        lines = "<br>".join(map(escape, self._lines()))
-        return f"{html_table(*self._table())}<p>{lines}</p>"
 
 
 def _repeated(fit: Fit) -> bool:

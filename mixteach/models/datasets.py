@@ -16,7 +16,7 @@ FOLDER = Path(__file__).parent / "data"
 def _table(name: str) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.read_csv(FOLDER / name)
+    return pd.read_csv(FOLDER / name, na_values=".")
 
 
 def load_enzyme() -> FloatArray:
@@ -69,3 +69,21 @@ def load_clearance() -> "pd.DataFrame":
     Simulated with 40% fast, clearances 11 and 4.5, volume 50, ω = 0.25 and σ = 0.2.
     """
     return _table("clearance.csv")
+
+
+def load_theophylline() -> "pd.DataFrame":
+    """12 people after one oral dose, in NONMEM's layout: hours, mg and mg/L; `WT` is in kg.
+
+    Upton, by way of Boeckmann, Sheiner and Beal (1994), as distributed in R's datasets
+    package (GPL, 2 or 3).
+    """
+    return _table("theophylline.csv")
+
+
+def load_tablets() -> "pd.DataFrame":
+    """120 simulated subjects with three daily oral doses. A `DV` of 0 is below 0.05.
+
+    Simulated with 45% fast, clearances 40 and 14, volume 70, absorption 1.8, ω = 0.25 for
+    clearance and 0.2 for volume, and σ = 0.2.
+    """
+    return _table("tablets.csv")

@@ -9,9 +9,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixteach.core.bayes import log_likelihood, posterior
-from mixteach.core.checks import FloatArray, as_numbers, as_prior
+from mixteach.core.checks import FloatArray, as_column, as_numbers, as_prior
 from mixteach.core.sample import expected_counts, soft_means
-from mixteach.models.gaussian import gaussian_log_densities
+from mixteach.models.blocks.block import LOG_ROOT_TWO_PI, positive
+
+
+def gaussian_log_densities(x: ArrayLike, mean: ArrayLike, sd: ArrayLike) -> FloatArray:
+    """Log densities, subjects × classes, for a mean and a standard deviation per class.
+
+    >>> gaussian_log_densities([0.0], mean=[0, 2], sd=[1, 1]).round(3)
+    array([[-0.919, -2.919]])
+    """
+    means, sds = np.atleast_1d(as_numbers(mean, "mean")), positive(sd, "sd").ravel()
+    if means.shape != sds.shape:
+        raise ValueError("mean and sd do not match; give one of each for every class.")
+    values = as_numbers(x, "x")
+    if values.ndim and values.size != len(values):
+        raise ValueError(f"x has shape {values.shape}; give one number per subject.")
+    z = (as_column(values.ravel(), values.size, "x")[:, None] - means) / sds
+    return -(z**2) / 2 - np.log(sds) - LOG_ROOT_TWO_PI
 
 
 class Step(NamedTuple):

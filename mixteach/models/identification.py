@@ -11,15 +11,15 @@ import numpy as np
 
 from mixteach.core.checks import FloatArray
 from mixteach.display.words import counted
-from mixteach.models.answers import NO_ANSWER, Answers
-from mixteach.models.model import BoolArray, NotIdentified
+from mixteach.models.blocks.block import BoolArray, NotIdentified
 
+NO_ANSWER = -1
 PATTERNS_PER_PARAMETER = 10  # where there are too many patterns to list
 
 
-def refuse_unidentified(answers: Answers, sizes: np.ndarray, classes: int) -> None:
-    """`sizes` is each item's number of categories."""
-    answered = (answers.codes != NO_ANSWER)[sizes > 1][:, answers.counts > 0].T
+def refuse_unidentified(codes: np.ndarray, sizes: np.ndarray, classes: int) -> None:
+    """`codes` is items × subjects, and `sizes` is each item's number of categories."""
+    answered = (codes != NO_ANSWER)[sizes > 1].T
     sizes = sizes[sizes > 1]
     if not sizes.size:
         raise ValueError("table: everyone gave the same answers, so there is no class.")

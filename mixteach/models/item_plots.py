@@ -7,7 +7,7 @@ import numpy as np
 
 from mixteach.core.checks import FloatArray
 from mixteach.display.colours import FAINT, GREY, class_colour
-from mixteach.models.model import Classes
+from mixteach.models.blocks.block import Classes
 from mixteach.models.plots import name_columns, profile_lines
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Pictures of a fit against its data. Matplotlib loads on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mixteach.core.checks import FloatArray, IntArray
 from mixteach.display.colours import CLASS_LINES, CLASS_MARKERS, FAINT, INK, class_colour
-from mixteach.models.model import Classes, Model
+from mixteach.models.blocks.block import Classes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,26 +17,24 @@ if TYPE_CHECKING:
 MOST_SUBJECTS_DRAWN = 200
 
 
-def draw_fit(model: Model, classes: Classes, ax: Any, part: str | None) -> "Figure":
+def draw(pictures: Sequence[Callable[["Axes"], None]], ax: Any) -> "Figure":
+    """Each picture on one of the axes `ax`, or else side by side on a new figure."""
     from mixteach.display.figure import course_style
     from mixteach.display.result_figure import ResultFigure
 
-    if part not in (None, *model.parts):
-        raise ValueError(f"part is {part!r}; this fit has {', '.join(model.parts)}.")
-    parts = [part] if part else model.parts
-
-    def draw(places: Any, **legend: Any) -> "Figure":
-        for axes, name in zip(places, parts, strict=False):
-            model.plot(axes, name, classes)
-        for text in axes.legend(fontsize="small", **legend).get_texts():
-            text.set_parse_math(False)
+    def on(places: Any, **legend: Any) -> "Figure":
+        for axes, picture in zip(places, pictures, strict=False):
+            picture(axes)
+        if axes.get_legend_handles_labels()[0]:
+            for text in axes.legend(fontsize="small", **legend).get_texts():
+                text.set_parse_math(False)
         return axes.figure
 
     if ax is not None:
-        return draw(np.ravel(ax))
+        return on(np.ravel(ax))
     with course_style():
-        places = np.ravel(ResultFigure().subplots(1, len(parts)))
-        return draw(places, loc="upper left", bbox_to_anchor=(1, 1))
+        places = np.ravel(ResultFigure().subplots(1, len(pictures)))
+        return on(places, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def class_curves(
@@ -109,10 +107,25 @@ def weighted_bells(
     )
 
 
+def measurements(
+    axes: "Axes", columns: Sequence[str], x: FloatArray, classes: Classes
+) -> None:
+    """`x` is columns × subjects: bells for one column, and profiles for several."""
+    if len(x) == 1:
+        return bells(axes, x[0], columns[0], classes)
+    centre, scale = np.nanmean(x, axis=1), np.nanstd(x, axis=1)
+    means = (classes.parameters["mean"] - centre) / scale
+    profile_lines(axes, columns, means, classes, (x.T - centre) / scale)
+    axes.set(title="Class means, over the subjects", ylabel="SDs from the overall mean")
+
+
 def bells(axes: "Axes", x: FloatArray, name: str, classes: Classes) -> None:
     """Each class's bell, times its prevalence, over a histogram."""
+    x, weights = x[~np.isnan(x)], classes.weights[~np.isnan(x)]
     edges = histogram_edges(x, int(np.clip(2.5 * np.sqrt(len(x)), 10, 80)))
-    axes.stairs(*np.histogram(x, edges, density=True), fill=True, color=FAINT)
+    axes.stairs(
+        *np.histogram(x, edges, density=True, weights=weights), fill=True, color=FAINT
+    )
     mean, sd = classes.parameters["mean"], classes.parameters["sd"]
     grid, curves = weighted_bells(edges, classes.prevalence, mean, sd)
     axes.plot(grid, curves.sum(axis=0), color=INK, lw=1, label="their sum")
@@ -122,13 +135,13 @@ def bells(axes: "Axes", x: FloatArray, name: str, classes: Classes) -> None:
 
 
 def kaplan_meier(
-    axes: "Axes", followed: FloatArray, event: FloatArray, classes: Classes
-) -> None:
-    """Survival as observed in each class, with subjects weighted by their posteriors."""
+    entered: FloatArray, followed: FloatArray, event: FloatArray, weights: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """Times and survival as observed, for as long as a subject's weight is at risk."""
     times, moment = np.unique(followed, return_inverse=True)
-    for k, tau in enumerate(classes.posterior.T):
-        at_risk = np.bincount(moment, tau)[::-1].cumsum()[::-1]
-        seen = at_risk >= 1
-        survival = np.cumprod(1 - np.bincount(moment, tau * event)[seen] / at_risk[seen])
-        steps = np.append(0, times[seen]), np.append(1, survival)
-        axes.step(*steps, where="post", color=class_colour(k), lw=1, alpha=0.7)
+    joined = np.bincount(np.searchsorted(times, entered, "right"), weights, len(times) + 1)
+    left = np.bincount(moment, weights)
+    at_risk = joined[:-1].cumsum() - left.cumsum() + left
+    seen = at_risk >= 1
+    hazard = np.bincount(moment, weights * event)[seen] / at_risk[seen]
+    return np.append(entered.min(), times[seen]), np.append(1, np.cumprod(1 - hazard))

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.models.model import NoProperFit
+from mixteach.models.blocks.block import NoProperFit
 from mixteach.models.result import Fit
-from mixteach.models.search import fit_mixture
+from mixteach.models.search import best_fit
 
 TIE = 1e-4  # ratios this close are equal: a small table can be drawn again exactly
 
@@ -48,11 +48,12 @@ def simulated_ratios(
     classes = len(truth.prevalence)
     random = np.random.default_rng([seed, classes])
     while True:
-        study, fits = truth.simulated_model(random), []
+        study, heights = truth.simulated_study(random), []
         try:
             for k in (classes, classes + 1):
-                fits.append(fit_mixture(study, k, starts, seed))
+                found = best_fit(study.but(classes=k), starts, seed)
+                heights.append(found.optima.log_likelihood[0])
         except NoProperFit:
-            yield 0.0 if fits else np.nan
+            yield 0.0 if heights else np.nan
         else:
-            yield ratio(*fits)
+            yield max(2 * (heights[1] - heights[0]), 0)

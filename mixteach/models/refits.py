@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixteach.core.checks import FloatArray, as_numbers, refuse_rows
-from mixteach.models.likelihood import Likelihood
-from mixteach.models.model import BoolArray, EMModel
-from mixteach.models.optimise import Optima, maximise
+from mixteach.models.blocks.block import BoolArray
+from mixteach.models.mixture import Mixture
+from mixteach.models.optimise import SAME_OPTIMUM, Optima, maximise
 from mixteach.models.standards import prefer_simpler
 from mixteach.models.starts import Starts
 
 TOLERANCE = 1e-6
-BETTER = 2e-3  # in log-likelihood: any less, and it is the same optimum again
 CATCH_UP = 4.0  # a rival that starts further behind on a resample is not run on it
 
 
@@ -32,82 +31,75 @@ class Refits:
     succeeded: BoolArray
 
 
-def refit(
-    likelihood: Likelihood, optima: FloatArray, counts: ArrayLike, afresh: bool
-) -> Refits:
+def refit(whole: Mixture, optima: FloatArray, weights: FloatArray, afresh: bool) -> Refits:
     """`optima` are the fit and its close rivals, any of which a resample may prefer."""
-    weights = _as_resamples(counts, likelihood.weights.size)
+    mixture, row = whole.distinct
+    if mixture.rows < whole.rows:
+        weights = np.array([np.bincount(row, each) for each in weights])
     if afresh:
-        ends = _run(likelihood, _even_split(likelihood), weights)
+        ends = _run(mixture, _even_split(mixture), weights)
     else:
-        ends = _best_of(likelihood, optima, weights)
+        ends = _best_of(mixture, optima, weights)
     theta = np.where(ends.proper[:, None], ends.theta, optima[0])
-    results: list[Any] = [*_results(likelihood, theta, weights), ends.proper]
+    results: list[Any] = [*_results(mixture, theta, weights), ends.proper]
 
     doubtful = np.flatnonzero(~ends.proper | (ends.penalty > 0))
-    if doubtful.size and not afresh and (simpler := likelihood.model.simpler()):
-        fallback = Likelihood(simpler, likelihood.classes)
-        others = _run(fallback, _even_split(fallback), weights[doubtful])
-        saved = likelihood.free_parameters - fallback.free_parameters
+    if doubtful.size and not afresh and (simpler := mixture.simpler()):
+        others = _run(simpler, _even_split(simpler), weights[doubtful])
+        saved = mixture.free_parameters - simpler.free_parameters
         subjects = weights[doubtful].sum(axis=1)
         taken = prefer_simpler(
             ends.merit[doubtful], others.merit, others.penalty, saved, subjects
         )
         if (rows := doubtful[taken]).size:
-            new = [*_results(fallback, others.theta[taken], weights[rows]), True]
+            new = [*_results(simpler, others.theta[taken], weights[rows]), True]
             for column, values in zip(results, new, strict=True):
                 column[rows] = values
-    return Refits(*results)
+    prevalence, posterior, *rest = results
+    return Refits(prevalence, posterior.take(row, axis=2).swapaxes(1, 2), *rest)
 
 
-def _run(likelihood: Likelihood, start: FloatArray, weights: FloatArray) -> Optima:
-    ends = maximise(likelihood, np.tile(start, (len(weights), 1)), TOLERANCE, weights)
+def _run(mixture: Mixture, start: FloatArray, weights: FloatArray) -> Optima:
+    ends = maximise(mixture, np.tile(start, (len(weights), 1)), TOLERANCE, weights)
     return ends._replace(proper=ends.proper & ends.converged)
 
 
-def _best_of(likelihood: Likelihood, optima: FloatArray, weights: FloatArray) -> Optima:
+def _best_of(mixture: Mixture, optima: FloatArray, weights: FloatArray) -> Optima:
     def try_also(start: FloatArray, rows: np.ndarray) -> None:
-        others = _run(likelihood, start, weights[rows])
-        better = others.merit > ends.merit[rows] + BETTER
-        ends.put(rows[better], Optima(*(column[better] for column in others)))
+        others = _run(mixture, start, weights[rows])
+        better = others.merit > ends.merit[rows] + SAME_OPTIMUM
+        for column, values in zip(ends, others.only(better), strict=True):
+            column[rows[better]] = values
 
-    own_optimum, *rivals = _warm_starts(likelihood, optima)
-    ends = _run(likelihood, own_optimum, weights)
-    at_optima = likelihood.e_step(optima, likelihood.weights).log_marginal @ weights.T
+    at = mixture.e_step(optima)
+    # EM cannot leave a probability of 0, so it starts again from who is in each class.
+    own_optimum, *rivals = mixture.start_from(at.members) if mixture.closed_form else optima
+    ends = _run(mixture, own_optimum, weights)
+    at_optima = at.log_marginal @ weights.T
     for rival, gap in zip(rivals, at_optima[0] - at_optima[1:], strict=True):
         if (close := np.flatnonzero(gap < CATCH_UP)).size:
             try_also(rival, close)
     if (doubtful := np.flatnonzero(~ends.proper | (ends.penalty > 0))).size:
-        try_also(_even_split(likelihood), doubtful)
+        try_also(_even_split(mixture), doubtful)
     return ends
 
 
-def _results(
-    likelihood: Likelihood, theta: FloatArray, weights: FloatArray
-) -> Sequence[Any]:
+def _results(mixture: Mixture, theta: FloatArray, weights: FloatArray) -> Sequence[Any]:
     """Each refit's prevalence, posteriors and log-likelihood."""
 
     def summarise(theta: FloatArray, weights: FloatArray) -> tuple[FloatArray, ...]:
-        at = likelihood.e_step(theta, np.ones((1, weights.shape[1])))
+        at = mixture.e_step(theta)
         total = (at.log_marginal * weights).sum(axis=1)
-        return likelihood.prevalence(theta, weights), at.members.swapaxes(1, 2), total
+        return mixture.prevalence(theta, weights), at.members, total
 
-    return likelihood.in_batches(summarise, theta, weights)
-
-
-def _warm_starts(likelihood: Likelihood, optima: FloatArray) -> FloatArray:
-    """EM cannot leave a probability of 0, so it starts again from who is in each class."""
-    if not isinstance(likelihood.model, EMModel):
-        return optima
-    each_once = np.ones(likelihood.weights.shape)
-    return likelihood.start_from(likelihood.e_step(optima, each_once).members)
+    return mixture.in_batches(summarise, theta, weights)
 
 
-def _even_split(likelihood: Likelihood) -> FloatArray:
-    return likelihood.start_from(Starts(likelihood.model, likelihood.classes, 0).fresh(1))
+def _even_split(mixture: Mixture) -> FloatArray:
+    return mixture.start_from(Starts(mixture, 0).draw(1))
 
 
-def _as_resamples(counts: ArrayLike, subjects: int) -> FloatArray:
+def as_resamples(counts: ArrayLike, subjects: int) -> FloatArray:
     weights = np.ascontiguousarray(as_numbers(counts, "counts"))
     if weights.ndim != 2 or weights.shape[1] != subjects:
         raise ValueError(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mixteach.models.items import Items
+from mixteach.models.blocks.items import Items
 from mixteach.models.result import Fit
 
 if TYPE_CHECKING:
@@ -23,19 +23,21 @@ def pairwise_residuals(fit: Fit) -> "pd.DataFrame":
     """
     import pandas as pd
 
-    if not isinstance(model := getattr(fit, "model", None), Items):
+    each = fit.mixture.one_fit(fit.theta) if isinstance(fit, Fit) else ()
+    if not (found := [(b, own) for b, own, _ in each if isinstance(b, Items)]):
         raise ValueError("fit is not a fit of items; give what fit_items returned.")
-    given, rho = model.given(), model.probabilities(fit.parameters)
-    of_item = 1.0 * (model.item[:, None] == np.arange(len(model.category_counts)))
-    observed = (given * model.weights) @ given.T
+    (model, own), *_ = found
+    given, rho = model.given(), model.probabilities(own)
+    of_item = 1.0 * (model.item[:, None] == np.arange(len(model.sizes)))
+    observed = (given * fit.weights) @ given.T
     answered_both = of_item.T @ observed @ of_item
     expected = (rho.T * fit.prevalence) @ rho * (of_item @ answered_both @ of_item.T)
     misfit = (observed - expected) ** 2 / np.where(expected > 0, expected, np.inf)
     chi_squared = of_item.T @ misfit @ of_item
-    freedom = np.outer(model.category_counts - 1, model.category_counts - 1)
+    freedom = np.outer(model.sizes - 1, model.sizes - 1)
 
     pairs = np.nonzero(np.triu(freedom * answered_both, 1))
-    names = np.array(list(model.coding.categories), dtype=object)
+    names = np.array(list(model.categories), dtype=object)
     table = pd.DataFrame(
         {"chi_squared": chi_squared[pairs], "degrees_of_freedom": freedom[pairs]},
         pd.MultiIndex.from_arrays([names[side] for side in pairs], names=["item", "with"]),

@@ -1,15 +1,23 @@
 """Seeded data from each model, with the true classes beside them."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mixteach.core.bayes import posterior
-from mixteach.core.checks import FloatArray, as_count, as_numbers, as_prior
-from mixteach.models.model import Simulated, draw_classes, positive
+from mixteach.core.checks import FloatArray, IntArray, as_count, as_numbers, as_prior
+from mixteach.models.blocks.block import draw_classes, positive
 
 Seed = int | np.random.Generator
+
+
+class Simulated(NamedTuple):
+    """Simulated data, ready to fit, and each subject's true class, counted from 0."""
+
+    data: Any
+    classes: IntArray
 
 
 def _per_class(**values: ArrayLike) -> FloatArray:

@@ -3,9 +3,8 @@
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.models.likelihood import Likelihood, of_trials
-from mixteach.models.model import BoolArray, EMModel
-from mixteach.models.standards import collapsed
+from mixteach.models.blocks.block import BoolArray
+from mixteach.models.mixture import Mixture, of_trials
 
 STEPS_TO_COME = 10  # EM slows down gradually, so allow for this many more of the last gain
 
@@ -13,13 +12,8 @@ STEPS_TO_COME = 10  # EM slows down gradually, so allow for this many more of th
 class Squarem:
     """Two EM steps show where EM is heading. Leap along that curve, and take a third."""
 
-    def __init__(
-        self, likelihood: Likelihood, theta: FloatArray, weights: FloatArray
-    ) -> None:
-        assert isinstance(likelihood.model, EMModel)
-        self.likelihood, self.model = likelihood, likelihood.model
-        self.theta, self.weights = theta, weights
-        self.log_likelihood = np.full(len(theta), -np.inf)
+    def __init__(self, mixture: Mixture, theta: FloatArray, weights: FloatArray) -> None:
+        self.mixture, self.theta, self.weights = mixture, theta, weights
         self.predicted_gain = np.full(len(theta), np.inf)
         self.longest_leap = np.full(len(theta), 2.0)
         self.collapsed = np.zeros(len(theta), dtype=bool)
@@ -33,7 +27,7 @@ class Squarem:
         self.longest_leap = self.longest_leap[trials]
 
     def step(self) -> None:
-        batched, start = self.likelihood.in_batches, self.theta
+        batched, start = self.mixture.in_batches, self.theta
         before, first, self.collapsed = batched(self._checked_em_step, start, self.weights)
         plain, second = batched(self._em_step, first, self.weights)
         speed, bend = first - start, second - 2 * first + start
@@ -44,24 +38,19 @@ class Squarem:
         )
         gained = leapt >= plain
         self.theta = np.where(gained[:, None], third, second)
-        self.log_likelihood = np.where(gained, leapt, plain)
+        self.theta[self.collapsed] = start[self.collapsed]
         self.longest_leap = np.maximum(leap[:, 0] * np.where(gained, 4, 0.5), 2)
-        rounding = 1e-14 * abs(before)
-        gain = np.maximum(self.log_likelihood - before - rounding, 0)
-        self.predicted_gain = STEPS_TO_COME * gain
+        gain = abs(np.where(gained, leapt, plain) - before) - 1e-14 * abs(before)
+        self.predicted_gain = STEPS_TO_COME * np.maximum(gain, 0)
 
     def _em_step(self, theta: FloatArray, weights: FloatArray) -> tuple[FloatArray, ...]:
         """The log-likelihood before the step, and the parameters after it."""
-        at = self.likelihood.e_step(theta, weights)
-        return at.log_likelihood, self._m_step(at.members)
+        at = self.mixture.e_step(theta, weights)
+        return at.log_likelihood, self.mixture.m_step(theta, at.members)
 
     def _checked_em_step(
         self, theta: FloatArray, weights: FloatArray
     ) -> tuple[np.ndarray, ...]:
-        at = self.likelihood.e_step(theta, weights)
-        collapsing = collapsed(self.likelihood, theta, at)
-        return at.log_likelihood, self._m_step(at.members), collapsing
-
-    def _m_step(self, members: FloatArray) -> FloatArray:
-        sizes = members.sum(axis=2) + 1e-100
-        return self.likelihood.join(self.model.m_step(members), sizes)
+        at = self.mixture.e_step(theta, weights)
+        collapsed = self.mixture.collapsed(theta, at.members)
+        return at.log_likelihood, self.mixture.m_step(theta, at.members), collapsed

@@ -11,21 +11,16 @@ from typing import Any
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.models.likelihood import EStep, Likelihood
-from mixteach.models.model import BoolArray
+from mixteach.models.blocks.block import BoolArray
+from mixteach.models.mixture import EStep, Mixture
 
 EMPTY_CLASS = 0.05  # expected subjects
 SAME_CLASS = 0.05  # root mean square gap between two classes' log densities
-# These three were set by simulation, and docs/models.md gives what they achieve.
+# These three were set by simulation, and tools/sliver_table.py measures what they achieve.
 SLIVER = 0.25  # of the bulk of an average class
 PENALTY_RATE = 3.0
 CHANCE_GAIN = 8.0  # the most log-likelihood that a sliver is likely to win from noise
-HANDFUL = 4  # more subjects than this can always make a class
 LAST_RESORT = 1e6
-
-
-def collapsed(likelihood: Likelihood, theta: FloatArray, at: EStep) -> BoolArray:
-    return likelihood.model.collapsed(*likelihood.split(theta), at.members).max(axis=1)
 
 
 def redundant(at: EStep) -> BoolArray:
@@ -39,21 +34,22 @@ def redundant(at: EStep) -> BoolArray:
     return found
 
 
-def penalties(likelihood: Likelihood, theta: FloatArray, weights: FloatArray) -> FloatArray:
+def penalties(mixture: Mixture, theta: FloatArray, members: FloatArray) -> FloatArray:
     """Trials × classes: the log-likelihood that each class must earn to be believed.
 
     A class with no more subjects than parameters describes those subjects and no
     population, however much it earns.
     """
-    if not likelihood.model.has_slivers:
-        return np.zeros((len(theta), likelihood.classes))
-    prevalence = likelihood.prevalence(theta, weights)
-    spreads = likelihood.model.spreads(likelihood.split(theta)[0])
-    usual = np.sqrt((prevalence * spreads**2).sum(axis=1, keepdims=True))
-    bulk = likelihood.classes * prevalence * np.cbrt(np.minimum(spreads / usual, 1))
+    subjects = members.sum(axis=2)
+    if not any(block.has_slivers for block in mixture.blocks):
+        return np.zeros(subjects.shape)
+    share = subjects / subjects.sum(axis=1, keepdims=True)
+    spreads = np.prod([b.spreads(own) for b, own, _ in mixture.split(theta)], axis=0)
+    usual = np.sqrt((share * spreads**2).sum(axis=1, keepdims=True))
+    bulk = mixture.classes * share * np.cbrt(np.minimum(spreads / usual, 1))
     penalty = np.clip(PENALTY_RATE * np.log(SLIVER / bulk), 0, CHANCE_GAIN)
-    subjects = prevalence * weights.sum(axis=1, keepdims=True)
-    too_few = subjects < min(likelihood.own_count, HANDFUL) + 0.5
+    handful = max(block.handful for block in mixture.blocks)
+    too_few = subjects < min(mixture.own_count, handful) + 0.5
     return np.where(too_few, LAST_RESORT, penalty)
 
 

@@ -1,28 +1,51 @@
 """Starting points, as first guesses at who belongs with whom.
 
-Each function gives memberships, starts × classes × subjects. They are drawn with the
+They are memberships, starts × classes × subjects, drawn with the
 subjects sorted by their features, so the order of the data's rows makes no difference.
 """
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray, IntArray
-from mixteach.models.model import Model
+from mixteach.models.mixture import Mixture
 
 SMALLEST_PATCH = 3
+SAMPLE = 2000  # rows, on which larger data are searched
+
+
+def sample(mixture: Mixture) -> Mixture:
+    """Rows to try starts on: all of them or, of very many, a weighted sample.
+
+    It takes remote subjects more often, since a small class would be among them.
+    """
+    rows = np.flatnonzero(mixture.weights[0])
+    if len(rows) < 2 * SAMPLE:
+        return mixture if len(rows) == mixture.rows else mixture.of(rows)
+    features = _features(mixture)[:, rows]
+    order = np.lexsort(features[::-1].round(9))
+    rows, remoteness = rows[order], (features[:, order] ** 2).sum(axis=0)
+    weights = mixture.weights[0, rows]
+    chances = weights * (1 + remoteness / np.average(remoteness, weights=weights))
+    chances = np.minimum(SAMPLE * chances / chances.sum(), 1)
+    taken = np.diff(np.floor(chances.cumsum() + 0.5), prepend=0) > 0
+    return mixture.of(rows[taken], (weights / chances)[taken])
+
+
+def _features(mixture: Mixture) -> FloatArray:
+    return np.vstack([block.features() for block in mixture.blocks])
 
 
 class Starts:
-    def __init__(self, model: Model, classes: int, seed: int) -> None:
-        features = model.features()
+    def __init__(self, mixture: Mixture, seed: int) -> None:
+        features = _features(mixture)
         order = np.lexsort(features[::-1].round(9))
-        self.features, self.weights = features[:, order], model.weights[order]
+        self.features, self.weights = features[:, order], mixture.weights[0, order]
         self.remoteness = (self.features**2).sum(axis=0)
         self.unsort = np.argsort(order)
-        self.classes = classes
+        self.classes = mixture.classes
         self.random = np.random.default_rng(seed)
 
-    def fresh(self, count: int) -> FloatArray:
+    def draw(self, count: int) -> FloatArray:
         """A quarter are slices and a quarter clusters. The rest are slices with a patch."""
         quarter = count // 4
         if self.classes == 1 or not quarter:
@@ -31,15 +54,6 @@ class Starts:
         plain = [self._slices(quarter, self.classes), self._clusters(quarter)]
         patched = np.where(self._patches(rest), 0, 1 + self._slices(rest, self.classes - 1))
         return self._memberships(np.vstack([*plain, patched]))
-
-    def near(self, log_terms: FloatArray, count: int) -> FloatArray:
-        """Keep a fit, given as log(prior × density), but move one class to a new patch."""
-        labels = np.arange(self.classes)[:, None]
-        moved = labels == np.arange(count)[:, None, None] % self.classes
-        gumbel = self.random.gumbel(size=(count, *log_terms.shape))[..., self.unsort]
-        drawn = np.where(moved, -np.inf, log_terms + gumbel).argmax(axis=1, keepdims=True)
-        patch = self._patches(count)[:, None, self.unsort]
-        return np.where(patch, moved, drawn == labels).astype(float)
 
     def _memberships(self, labels: IntArray) -> FloatArray:
         chosen = labels[:, None, self.unsort] == np.arange(self.classes)[:, None]

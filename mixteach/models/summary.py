@@ -1,16 +1,12 @@
 """A fit's estimates as a table: in a terminal, in a notebook or as a data frame."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from html import escape
-from textwrap import fill
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.display.table import html_table, text_table
-from mixteach.display.words import visible
-from mixteach.models.model import Parameters
+from mixteach.models.blocks.block import Parameters
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,33 +29,23 @@ def rows_of(
                 yield Row(f"{name}: {label}", value[:, j], errors[name][:, j])
 
 
-def as_frame(rows: Sequence[Row], classes: Sequence[str]) -> "pd.DataFrame":
+def as_frame(
+    rows: Sequence[Row], classes: Sequence[str], endings: Sequence[str]
+) -> "pd.DataFrame":
     import pandas as pd
 
     cells = [np.resize(np.column_stack(row[1:]), 2 * len(classes)) for row in rows]
     return pd.DataFrame(
         cells,
         pd.Index([row.name for row in rows], name="parameter"),
-        [heading for name in classes for heading in (name, f"{name} SE")],
+        [name + ending for name in classes for ending in endings],
     )
 
 
-def as_text(
-    title: str, rows: Sequence[Row], classes: Sequence[str], lines: Sequence[str]
-) -> str:
-    body = []
-    for name, *cells in map(_cells, rows):
-        gaps = len(classes) - len(cells)
-        body.append([visible(name), *cells, *[""] * gaps, "(shared)" if gaps else ""])
-    table = text_table(["", *map(visible, classes), ""], body)
-    return "\n".join([title, table, *(fill(visible(line), 88) for line in lines)])
-
-
-def as_html(
-    title: str, rows: Sequence[Row], classes: Sequence[str], lines: Sequence[str]
-) -> str:
-    table = html_table(["", *classes], [_cells(row) for row in rows])
-    return f"<p><b>{escape(title)}</b></p>{table}<p>{'<br>'.join(map(escape, lines))}</p>"
+def as_cells(rows: Sequence[Row], classes: int) -> list[list[str]]:
+    """A shared parameter stands once, and the next cell says so."""
+    shared = ["(shared)", *[""] * classes]
+    return [[*_cells(row), *shared][: classes + 1] for row in rows]
 
 
 def _cells(row: Row) -> list[str]:

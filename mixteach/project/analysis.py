@@ -52,14 +52,14 @@ class Analysis:
         best, row = int(table["bic"].idxmin()), table.loc[classes]
         gap = row["bic"] - table["bic"].min()
         behind = f"its BIC is {gap:.1f} above that of K = {best}"
-        smooth = best > 1 and self._looks_smooth(self.fit(best))
+        smooth = self.fit(best).check().smooth_scale
         if classes == best:
-            doubt = f" But {smooth}: this may be a smooth scale." if smooth else ""
+            doubt = f" {smooth.text}" if smooth.raised else ""
             if row["smallest_class"] < SMALL:
                 doubt += f" Its class of {row['smallest_class']:.1%} may be an accident."
             return right(f"K = {classes} has the lowest BIC.{doubt}")
-        if classes == 1 and smooth:
-            return right(f"K = 1 can be defended: {behind}, but {smooth}. Say so.")
+        if classes == 1 and smooth.raised:
+            return right(f"K = 1 can be defended, though {behind}. {smooth.text} Say so.")
         if row["smallest_class"] < SMALL:
             return wrong(
                 f"K = {classes} has a class of {row['smallest_class']:.1%}, which may be "
@@ -93,30 +93,6 @@ class Analysis:
             (why for k, why in habits.values() if k == classes), "Lower is better."
         )
         return wrong(f"K = {classes} is hard to defend: {behind}. {habit}")
-
-    def _looks_smooth(self, fit: Fit) -> str:
-        """The sign, if there is one, that the classes are only steps along a scale."""
-        if self.fitter is fit_items:
-            # Two real classes need not cross either, so a ladder takes three rungs.
-            ladder = self._compared.fits.get(max(len(fit.prevalence), 3))
-            if ladder is None:
-                return ""
-            rho = np.asarray(ladder.parameters["probability"])
-            # A small dip is within the noise of a few hundred answers.
-            rising = rho.shape == (len(rho), len(self.dataset.record)) and (
-                np.diff(rho, axis=0).min() > -0.1
-            )
-            return f"{len(rho)} classes' profiles lie one above another" if rising else ""
-        if len(self.dataset.record) > 1:
-            return ""
-        mean, sd = (np.ravel(fit.parameters[name]) for name in ("mean", "sd"))
-        grid = np.linspace(mean.min(), mean.max(), 200)[:, None]
-        density = (fit.prevalence / sd * np.exp(-(((grid - mean) / sd) ** 2) / 2)).sum(
-            axis=1
-        )
-        rim = np.minimum(*(np.maximum.accumulate(density[::s])[::s] for s in (1, -1)))
-        valley = (rim - density).max() > 0.05 * density.max()
-        return "" if valley else "the fitted curves add up to a single hump"
 
     @cached_property
     def subjects(self) -> Reported:

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from mixteach.display.words import series, visible
-from mixteach.models.search import MAX_CLASSES
+from mixteach.models.fits import MAX_CLASSES
 from mixteach.project import simulate
 from mixteach.project.analysis import FITTERS, Analysis, Solution
 from mixteach.project.dataset import Dataset, raw_table

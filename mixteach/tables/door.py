@@ -84,28 +84,33 @@ def read_study(
     return replace(study, columns=found, notes=[*study.notes, *orders_note(found.values())])
 
 
-def read_like(old: Study, table: Any, optional: Sequence[str] = ()) -> Study:
+def read_like(old: Study, table: Any, optional: Kinds | None = None) -> Study:
     """Other subjects, laid out as in `old`, with its codes and categories. Nobody is left
-    out, and nothing is asked: a new subject's value may be far from anyone's."""
+    out, and nothing is asked: a new subject's value may be far from anyone's.
+
+    The `optional` columns are read if they are there, whether or not `old` had them.
+    """
+    wanted = {**(optional or {}), **old.kinds}
     if getattr(table, "ndim", 0) == len(old.kinds) == 1 and hasattr(table, "to_frame"):
         table = table.to_frame()
     if getattr(table, "shape", ())[1:] == (len(old.kinds),) == (1,) and _is_table(table):
         table = table.set_axis([*old.kinds], axis="columns")
-    codes = {name: [*old.missing.codes(name), NO_OTHER] for name in old.kinds}
+    codes = {name: [*old.missing.codes(name), NO_OTHER] for name in wanted}
     reading = Reading(codes, table)
     if _is_table(table):
         rows, id = as_rows(table, [*old.kinds]), old.subjects.id_name
         own_id = id if named(id, rows.names) else None
-        kinds: Kinds = dict.fromkeys(old.kinds, "number")
+        kinds: Kinds = dict.fromkeys(wanted, "number")
         new, cells = _from_table(
-            rows, kinds, None, optional, old.visits, own_id, None, None, reading
+            rows, kinds, None, [*(optional or ())], old.visits, own_id, None, None, reading
         )
     else:
         new, cells = _from_array(table, old.kinds, None)
     columns = {}
     for name in new.kinds:
-        known = old[name].levels
-        column = read_column(cells[name], "item" if known else "number", reading)
+        known = old[name].levels if name in old else ()
+        plain: Kind = "label" if wanted[name] == "label" else "number"
+        column = read_column(cells[name], "item" if known else plain, reading)
         columns[name] = column.recoded(known) if known else column
         new.refuse(
             np.isnan(columns[name].values) & ~np.isnan(column.values),
@@ -114,7 +119,7 @@ def read_like(old: Study, table: Any, optional: Sequence[str] = ()) -> Study:
             ),
             f"give a blank or one of {series(known)}",
         )
-    kinds = {name: old.kinds[name] for name in columns}
+    kinds = {name: wanted[name] for name in columns}
     return replace(
         new, columns=columns, kinds=kinds, covariates=old.covariates, missing=old.missing
     )

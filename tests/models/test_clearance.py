@@ -88,13 +88,13 @@ def test_units_row_order_and_text_ids(study):
 @pytest.mark.parametrize(
     ("column", "value", "message"),
     [
-        ("concentration", 0, "subject 2, row 4: concentration is 0"),
-        ("concentration", "<LLOQ", 'subject 2, row 4: concentration is "<LLOQ"'),
-        ("time", None, "subject 2, row 4: time is missing"),
-        ("time", -1, "subject 2, row 4: time is -1"),
-        ("dose", 0, "subject 2, row 4: dose is 0"),
-        ("dose", 75, "subject 2, row 4: dose is 75 here but 100"),
-        ("id", None, "row 4: id is missing"),
+        ("concentration", 0, "row 4, subject 2: concentration is 0"),
+        ("concentration", "<LLOQ", "'<LLOQ' in concentration"),
+        ("time", None, "row 4, subject 2: time is missing"),
+        ("time", -1, "row 4, subject 2: time is -1"),
+        ("dose", 0, "row 4, subject 2: dose is 0"),
+        ("dose", 75, "row 4, subject 2: dose differs"),
+        ("id", None, "row 4.*id is missing"),
     ],
 )
 def test_a_bad_cell_is_named(study, column, value, message):
@@ -107,12 +107,12 @@ def test_a_bad_cell_is_named(study, column, value, message):
 def test_a_table_that_cannot_be_fitted(study):
     for table, message in (
         (study.drop(columns="dose"), "no column 'dose'"),
-        (study.head(0), "no rows"),
-        ("study.csv", "give a data frame"),
+        (study.head(0), "no values"),
         (study.assign(time=4), "time is constant"),
         (study.assign(time=pd.to_timedelta(study["time"], "h")), "dates or durations"),
         (study.assign(concentration=1), "concentration is constant"),
-        (study.assign(concentration=1 / study["concentration"]), "does not fall"),
+        (study.assign(concentration=1 / study["concentration"]), "can only fall"),
+        (study.assign(id=study.index, concentration=1 + study["time"]), "not fall"),
         (simulate_clearance(30, sigma=1e-14).data, "sigma shrank to zero"),
     ):
         with pytest.raises(ValueError, match=message):

@@ -118,7 +118,7 @@ def test_bad_input_is_an_error_and_no_row(students):
         ((fit_items, students, 4), r"range\(1, 5\)"),
         ((fit_items, students, range(3)), "classes"),
         ((fit_items, students, [2], -1), "resamples"),
-        ((fit_items, students.assign(id=range(319))), "holds ids"),
+        ((fit_items, students.assign(nr=range(319))), 'id="nr"'),
     ]:
         with pytest.raises(ValueError, match=message):
             compare_classes(*arguments)

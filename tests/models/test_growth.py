@@ -26,12 +26,11 @@ def test_a_visit_without_the_marker_is_left_out_and_counted(pbc):
     table = pbc.assign(y=pbc["y"].mask(blank), time=pbc["time"].mask(pbc.index == 4))
     fit, clean = fit_growth(table), fit_growth(pbc[~blank])
     assert fit.log_likelihood == clean.log_likelihood
-    assert fit.notes == [
-        f"Left out {blank.sum()} visits with no y, and so {312 - len(clean.ids)} "
-        "subjects with none at all."
-    ]
+    assert f"Left out {312 - len(clean.ids)} subjects" in fit.study.read
+    visits = (blank & pbc["id"].isin(clean.ids)).sum()
+    assert fit.notes == [f"Left out {visits} visits with no y."]
     table.loc[20, "time"] = np.nan
-    with pytest.raises(ValueError, match="row 21: time is missing"):
+    with pytest.raises(ValueError, match="row 21, subject 4: time is missing"):
         fit_growth(table)
 
 
@@ -48,9 +47,9 @@ def test_words_and_categoricals_are_their_dummies(pbc):
     assert_allclose(typed.log_likelihood, dummies.log_likelihood, atol=1e-6)
     one = table[table["id"] == 1].astype({"band": str})
     assert_allclose(fit.classify(one), fit.posterior[:1])
-    with pytest.raises(ValueError, match='"unborn"; give one of young, middle and old'):
+    with pytest.raises(ValueError, match=r"'unborn'.*one of young, middle and old"):
         fit.classify(one.assign(band="unborn"))
-    with pytest.raises(ValueError, match="the limit is 30"):
+    with pytest.raises(ValueError, match="the limit is 3"):
         fit_growth(table.assign(name=pbc["id"].map("P{}".format)), covariates="name")
 
 

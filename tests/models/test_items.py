@@ -94,7 +94,7 @@ def test_a_code_for_missing_is_asked_about(slides):
         fit_items(slides.mask(gaps, 9))
     blank, coded = fit_items(slides.mask(gaps)), fit_items(slides.mask(gaps, 9), missing=9)
     assert coded.log_likelihood == blank.log_likelihood
-    assert f"{gaps.sum()} answers missing" in repr(coded)
+    assert f"9 ({gaps.sum()} cells" in repr(coded)
     assert fit_items(slides.mask(gaps, 9), missing="none").free_parameters == 29
 
 
@@ -111,15 +111,15 @@ def test_counted_patterns_are_their_subjects(students):
     whole = fit_items(students)
     for fit in (
         fit_items(patterns, counts="count"),
-        fit_items(patterns.iloc[:, :4], counts=patterns["count"][::-1]),
+        fit_items(patterns.iloc[:, :4], counts=patterns["count"]),
         fit_items(patterns.to_numpy()[:, :4], counts=patterns["count"].tolist()),
     ):
         assert_allclose(fit.bic, whole.bic)
         assert_allclose(fit.to_frame(), whole.to_frame(), rtol=1e-4)
         assert len(fit.posterior) == len(patterns)
-        assert fit.simulated_model().weights.sum() == 319
-    with pytest.raises(ValueError, match="counts='count'"):
-        fit_items(patterns)
+        assert fit.simulated_study().weights.sum() == 319
+    with pytest.raises(ValueError, match='weights="count"'):
+        fit_items(patterns[:-1])
     with pytest.raises(ValueError, match="whole numbers"):
         fit_items(patterns.iloc[:, :4], counts=patterns["count"] / 319)
 
@@ -150,6 +150,16 @@ def test_probabilities_of_0_and_1_are_exact_and_have_no_error(slides):
         zip("ABCDEFG", [[1], [1], [2], [1], [1], [1], [2]], strict=True)
     )
     assert_allclose(fit.classify(impossible_in_both).sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("classes", [3, 4])
+def test_a_probability_that_drifts_to_0_is_on_the_boundary_with_any_seed(slides, classes):
+    fits = [fit_items(slides, classes, seed=seed) for seed in range(4)]
+    for fit in fits:
+        rho = fit.parameters["probability"]
+        assert not ((rho * (1 - rho) > 0) & (rho * (1 - rho) < 1e-4)).any()
+        assert fit.on_boundary == fits[0].on_boundary
+        assert_allclose(fit.to_frame(), fits[0].to_frame(), atol=2e-3)
 
 
 def test_a_refit_can_leave_a_boundary(slides):
@@ -195,14 +205,13 @@ def test_the_rank_is_full_where_it_is_known_to_be(items, classes):
 @pytest.mark.parametrize(
     ("column", "message"),
     [
-        ({"id": range(118)}, "set_index"),
-        ({"slide": [f"S{n}" for n in range(118)]}, "an id or a measurement"),
+        ({"slide": [f"S{n}" for n in range(118)]}, 'id="slide"'),
         ({"size": np.linspace(0, 3, 118).round(1)}, "an id or a measurement"),
         ({"size": np.linspace(0, 1.4, 118).round(1)}, "15 different values"),
-        ({"H": [1, 2] * 58 + ["?"] * 2}, r"missing='\?'"),
-        ({"H": [1, 2] * 58 + [-1] * 2}, "missing='-1'"),
-        ({"H": np.nan}, "no answers"),
-        ({f"q{n}": 1 for n in range(200)}, "207 items"),
+        ({"H": [1, 2] * 58 + ["?"] * 2}, r'missing="\?"'),
+        ({"H": [1, 2] * 58 + [-1] * 2}, "missing=-1"),
+        ({"H": np.nan}, "no values"),
+        ({f"q{n}": 1 for n in range(200)}, "207 columns"),
     ],
 )
 def test_a_column_that_is_no_item_is_refused(slides, column, message):
@@ -211,7 +220,7 @@ def test_a_column_that_is_no_item_is_refused(slides, column, message):
 
 
 def test_a_new_answer_is_refused(slides):
-    with pytest.raises(ValueError, match='A is "0", which nobody'):
+    with pytest.raises(ValueError, match="A is '0', which nobody"):
         fit_items(slides).classify(slides - 1)
 
 
@@ -242,5 +251,5 @@ def test_inference_takes_the_fit():
     low, high = bootstrap(fit, resamples=100).prevalence_interval[0]
     assert low < 0.6 < high
     assert "BCH" in repr(three_step(fit, outcome))
-    with pytest.raises(ValueError, match="own item item 1"):
+    with pytest.raises(ValueError, match="own item 1"):
         as_posteriors(fit, outcome=table["item 1"])

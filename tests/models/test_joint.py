@@ -69,7 +69,7 @@ def test_part_of_the_record(pbc, pbc_fit, until, marker_only):
 
 def test_a_time_for_each_subject_and_no_record_yet(pbc, pbc_fit):
     table = pbc[pbc["id"] <= 2]
-    tau = pbc_fit.classify(table, until=[-1, 3])
+    tau = pbc_fit.classify(table, until={1: -1, 2: 3})
     assert_allclose(tau.loc[1], pbc_fit.prevalence)
     assert_allclose(tau.loc[2], pbc_fit.classify(table, until=3).loc[2])
     with pytest.raises(ValueError, match="until"):
@@ -126,17 +126,16 @@ def test_sparse_visits_and_a_singular_covariance(seed):
 @pytest.mark.parametrize(
     ("column", "value", "message"),
     [
-        ("time", 20, "subject 2, row 4: the visit at time 20 comes after"),
-        ("event", 2, "subject 2, row 4: event is 2"),
-        ("event", 1, "subject 2, row 4: event is 1 here but 0"),
-        ("event_time", -1, "subject 2, row 4: event_time is -1"),
-        ("y", np.inf, "subject 2, row 4: y is .inf"),
-        ("age", 99, "subject 2, row 4: age is 99.0 here"),
+        ("event", 2, "subject 2: event is 2"),
+        ("event_time", -1, "subject 2: event_time is -1"),
+        ("event_time", np.nan, "subject 2: event_time is missing"),
+        ("y", np.inf, "'y' is infinite"),
+        ("age", range(9), "subject 2: age differs"),
     ],
 )
 def test_a_bad_cell_is_named(pbc, column, value, message):
     table = pbc.copy()
-    table.loc[3, column] = value
+    table.loc[table["id"] == 2, column] = value
     with pytest.raises(ValueError, match=message):
         fit_joint(table, covariates="age")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 from sklearn.mixture import GaussianMixture
 
 from mixteach.models import NoProperFit, fit_gaussian, load_diabetes, load_enzyme
@@ -23,6 +23,53 @@ def test_reference_fits(variances, classes, log_likelihood, free_parameters):
     fit = fit_gaussian(DIABETES, classes, variances=variances)
     assert fit.converged and fit.free_parameters == free_parameters
     assert_allclose(fit.log_likelihood, log_likelihood, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("variances", "classes", "log_likelihood", "free_parameters"),
+    [  # mclust 6.1.1, models EEE and VVV
+        ("equal", 2, -2473.143879, 13),
+        ("equal", 3, -2417.341395, 17),
+        ("unequal", 2, -2354.646674, 19),
+        ("unequal", 3, -2303.491843, 29),
+    ],
+)
+def test_correlated_reference_fits(variances, classes, log_likelihood, free_parameters):
+    fit = fit_gaussian(DIABETES, classes, variances=variances, correlated=True)
+    assert fit.converged and fit.free_parameters == free_parameters
+    assert_allclose(fit.log_likelihood, log_likelihood, atol=1e-5, rtol=0)
+
+
+def test_correlated_columns_have_the_density_of_the_cells_seen():
+    table = DIABETES.mask(np.random.default_rng(0).random(DIABETES.shape) < 0.15)
+    fit = fit_gaussian(table, correlated=True)
+    for k, (mean, sd, (a, b, c)) in enumerate(zip(*fit.parameters.values(), strict=True)):
+        covariance = np.outer(sd, sd) * [[1, a, b], [a, 1, c], [b, c, 1]]
+        for x, log_f in zip(table.loc[fit.ids].to_numpy(), fit.log_densities, strict=True):
+            seen = ~np.isnan(x)
+            normal = multivariate_normal(mean[seen], covariance[seen][:, seen])
+            assert_allclose(log_f[k], normal.logpdf(x[seen]))
+    with pytest.raises(NoProperFit, match="followed from the others"):
+        fit_gaussian(DIABETES.assign(total=DIABETES.sum(axis=1)), correlated=True)
+
+
+def test_the_pisa_scales_reach_the_optima_of_mplus(shared):
+    pisa = shared / "outside-files" / "pisa.csv"
+    for seed in range(5):
+        assert_allclose(
+            fit_gaussian(pisa, 3, seed=seed).log_likelihood, -1877.965, atol=1e-3, rtol=0
+        )
+    fit = fit_gaussian(pisa, 4, variances="equal", correlated=True)
+    assert round(fit.bic, 1) == 3861.2
+
+
+def test_a_few_equal_values_in_one_column_are_no_class():
+    x = np.random.default_rng(0).normal(size=(200, 3))
+    x[:8, 0] = 4.0
+    try:
+        assert fit_gaussian(x, 2).parameters["sd"].min() > 0.05
+    except NoProperFit as refusal:
+        assert "collapsed onto the value 4" in str(refusal)
 
 
 def test_one_class_has_the_textbook_standard_errors():
@@ -49,7 +96,7 @@ def test_a_missing_cell_drops_its_factor_and_a_masked_one_is_missing():
     log_f = np.nansum(norm.logpdf(kept.to_numpy()[:, None], mean, sd), axis=2)
     assert_allclose(fit.log_densities, log_f)
     assert fit.ids.equals(kept.index)
-    assert f"Left out {145 - len(kept)} subject" in fit.notes[0]
+    assert f"Left out {145 - len(kept)} subject" in fit.study.read
     masked = np.ma.array(np.where(hidden, -999, DIABETES), mask=hidden)
     for same in (masked, table.astype(object).fillna("."), table.astype("Float64")):
         assert_allclose(fit_gaussian(same, 3).posterior, fit.posterior, atol=1e-6)
@@ -61,7 +108,7 @@ def test_a_column_of_ids_names_the_subjects_and_new_columns_go_by_name():
     assert fit.ids[0] == 1001 and fit.parameters["mean"].shape == (2, 3)
     assert_allclose(fit.classify(table.iloc[:5, ::-1]), fit.posterior[:5])
     assert fit_gaussian(table[["ID", "insulin_area"]]).parameters["mean"].shape == (2,)
-    with pytest.raises(ValueError, match="lacks insulin_area"):
+    with pytest.raises(ValueError, match="no column 'insulin_area'"):
         fit.classify(table.drop(columns="insulin_area"))
 
 
@@ -85,13 +132,13 @@ def test_an_optimum_of_the_sample_never_outranks_one_of_all_the_data():
 
 def test_a_table_that_cannot_be_fitted():
     for table, message in (
-        (load_diabetes(), 'row 1: class is "Normal"'),
+        (load_diabetes(), "'class' holds words"),
         (DIABETES.assign(insulin_area=3), "insulin_area is constant"),
-        (DIABETES.assign(id=1), "one row per subject"),
-        (np.ones((3, 5000)), "the limit is 100"),
+        (DIABETES.assign(id=1), "one row for each subject"),
+        (np.ones((3, 5000)), "the limit is"),
     ):
         with pytest.raises(ValueError, match=message):
             fit_gaussian(table)
-    yes_no = pd.DataFrame(np.random.default_rng(0).integers(2, size=(100, 2)))
+    ratings = pd.DataFrame(np.random.default_rng(0).integers(3, size=(100, 2)))
     with pytest.raises(NoProperFit, match='variances="equal"'):
-        fit_gaussian(yes_no, 4)
+        fit_gaussian(ratings, 9)

@@ -41,7 +41,7 @@ def test_equal_variances_stand_in_where_unequal_ones_give_only_slivers():
     assert fit.free_parameters == 4
     assert "made equal" in fit.notes[0] and "Passed over" in fit.notes[1]
     assert "Doubtful" in fit.passed_over.notes[0]
-    assert fit.simulated_model().name == "Gaussian mixture"  # as was asked for
+    assert fit.simulated_study().title == "Gaussian mixture"  # as was asked for
 
 
 def test_refits_of_resamples_avoid_slivers_too():

@@ -14,7 +14,7 @@ from mixteach.explorers.label import Label
 from mixteach.explorers.scene import Reading, Slider, Update
 from mixteach.explorers.shapes import Bars, key, line, strands
 from mixteach.explorers.wording import percent, power_of_ten
-from mixteach.models.integral import integrate
+from mixteach.models.dosing.bolus import integrate
 
 SLOW_CLEARANCE, VOLUME, DOSE, PRIOR = 4.5, 50.0, 100.0, 0.4
 SUBJECTS, MOST_SAMPLES = 1000, 12

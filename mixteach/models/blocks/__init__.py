@@ -1,0 +1,1 @@
+"""The parts of which a mixture is built. `block.py` says what each supplies."""

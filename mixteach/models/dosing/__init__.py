@@ -1,0 +1,1 @@
+"""What the clearance block is made of: dosing records, kinetics, and their integrals."""

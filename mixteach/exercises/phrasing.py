@@ -53,16 +53,16 @@ def _read(text: str, label: str, units: Sequence[str]) -> list[float]:
         return readings(text, units)
     except ValueError:
         with suppress(ValueError):
-            return readings(_without_label(text, label, units), units)
+            return readings(_without_label(text, label), units)
         raise
 
 
-def _without_label(text: str, label: str, units: Sequence[str]) -> str:
+def _without_label(text: str, label: str) -> str:
     # A piece of a unit is not that unit, and a bare digit may be the answer.
     known = {*map(_stem, [*_UNIT.sub("", label).split(), "the", "a", "is", "are"]), ""}
     known = {word for word in known if not re.fullmatch(r"[-+*/^\d.]+", word)}
     words = text.split()
-    while len(words) > 1 and _stem(words[-1]) in known and words[-1] not in units:
+    while len(words) > 1 and _stem(words[-1]) in known:
         words.pop()
     while len(words) > 1 and _stem(words[0]) in known:
         words.pop(0)

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from mixteach.exercises.marking import Choice, Mistake, Number, Question
+from mixteach.exercises.precision import rounded
 
 
 def question(*parts):
@@ -28,7 +29,8 @@ def statuses(part, *texts):
         (0.9996, [0.9992, 1, 1.004], [0.999, 1.006]),
         (1, [0.9951, 1.004], [0.994, 1.006]),
         (0, [0, 1e-10], [1e-6, -1e-6]),
-        (2e-7, [2.004e-7], [2.01e-7, 0]),
+        (1.014, [1.0051], [1.004]),
+        (2e-9, [2.004e-9], [2.01e-9, 0]),
     ],
 )
 def test_three_digits(answer, right, not_right):
@@ -59,6 +61,9 @@ def test_a_later_part_allows_for_a_rounded_earlier_one():
     """1.004 rounds to 1.00, which moves a product or a quotient by 0.4%."""
     later = question(Number("", -1.004), Number("", 900)).parts[1]
     assert statuses(later, 895, 896, 904, 905) == "close right right close"
+    assert (
+        statuses(question(Number("", 1.004e-6), Number("", 900)).parts[1], 896) == "right"
+    )
     for exact in (Number("", 1004, whole=True), Number("", 0), Number("", 2)):
         later = question(exact, Number("", 900)).parts[1]
         assert statuses(later, 899, 900, 901) == "close right close"
@@ -68,6 +73,8 @@ def test_a_formula_or_a_carried_value_replaces_that_allowance():
     first = Number("", 1.0044)
     later = question(first, Number("", 44, follows=lambda x: 1e4 * (x - 1))).parts[1]
     assert statuses(later, 0, 40, 44, 45) == "right right right wrong"
+    four_digits = Number("", 51, follows=lambda x: 1e4 * (x - 1))  # from 1.005, not 1.01
+    assert statuses(question(Number("", 1.0051), four_digits).parts[1], 50) == "right"
     later = question(first, Number("", 900, carried=901)).parts[1]
     assert statuses(later, 899, 901, 902) == "close right close"
     both = Number("", 900, carried=901, follows=lambda x: 900 * x / 1.0044)
@@ -112,4 +119,41 @@ def test_an_option_is_named_by_its_letter_or_by_words_that_fit_no_other():
     wrong = [Mistake("", text, "") for text in ("No: never", "No: seldom", "Yes: often")]
     part = Choice("", "Yes: often", wrong).in_order([1, 0, 3, 2])
     assert statuses(part, "B", "yes", "a", "No: seldom") == "right right wrong wrong"
+    assert (part.shown_answer, part.set_aside) == ("b", wrong[2:])
     assert statuses(part, "no", "d", " ") == "unreadable unreadable empty"
+
+
+def test_following_through_with_negative_numbers():
+    asked = question(Number("", -1.004), Number("", -2.008, follows=lambda x: 2 * x))
+    assert asked.mark(["-1.00", "-2.00"]).correct
+    assert asked.mark(["-1.0049", "-2.014"]).correct
+    assert "follows" in asked.mark(["-3.333", "-6.67"]).message
+    assert rounded(-0.1235) == -0.124
+
+
+def test_one_part_answered_is_an_attempt():
+    asked = question(Number("", 2), Number("", 3))
+    assert asked.mark(["1", ""]).attempted
+    assert not asked.mark(["?", ""]).attempted
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "status"),
+    [
+        (-1 / 3, "-1/3 = -0.33", "right"),
+        (0.6, "0.6 = 1", "wrong"),  # too rough to be a rounding
+        (0.9, "0.9 = 1", "wrong"),
+        (0.91, "0.91 = 1", "right"),
+        (0.4, "5 nats 0.4", "unreadable"),
+        (0.4, "0.4 weight", "right"),
+        (0.4, "0.4 nats weight", "right"),
+        (0.4, "0.4" + " " * 297, "right"),
+        (0.4, "0.4" + " " * 298, "unreadable"),
+        (0.4, "0.4" + "0" * 298, "unreadable"),
+        (4, "四", "unreadable"),
+        (4, "0·5 + 2·2", "wrong"),  # the first dot is a point, so the second is too
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_the_edges_of_reading(answer, text, status):
+    assert Number("The weight, in nats", answer).mark(text).status == status

@@ -39,7 +39,7 @@ class Layout:
     def decimal_mark(self) -> str | None:
         """That of the fractions, if any: 0,125 cannot be a number of thousands."""
         fractions = (
-            re.match(r"\s*(?:0|1(?=.0+\s*$)|\d(?=.\d+[eE]-))([.,])\d", field)
+            re.match(r"\s*(?:0|\d(?=.\d+[eE]-))([.,])\d", field)
             for _, row in self.body
             for field in row
         )

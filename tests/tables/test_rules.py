@@ -274,7 +274,7 @@ def test_a_table_of_words_or_of_one_column(saved, separator):
 def test_a_point_that_may_mark_thousands_is_never_guessed(saved):
     for read in (read_table, lambda path: read_study(path, rest="measurement")):
         with pytest.raises(InputError, match=r"line 2: 'cost' holds '1\.220'.*thousands"):
-            read(saved("id;cost\n1;1.220\n2;950\n"))
+            read(saved("id;cost\n1;1.220\n2;950\n3;1.000\n"))
     assert read_table(saved("id;cost\n1;1.220\n2;0.950\n"))["cost"].tolist() == [1.22, 0.95]
 
 

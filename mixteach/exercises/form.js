@@ -139,6 +139,7 @@ export default function render(element, host) {
   }
 
   pose(host.opening);
+  host.listen(showStatus); // on the website, a task's cell is run apart from its panel
   if (host.connection === "live") return;
 
   // The opening was written when the page was built, and knows nothing of this reader.

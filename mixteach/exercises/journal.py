@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-from mixteach.exercises.records import VERSION, Event, merged
+from mixteach.exercises.records import VERSION, Draft, Event, merged
 
 FOLDER_NAME = "mixteach-progress"
 
@@ -26,6 +26,14 @@ class Store(Protocol):
 
     def append(self, lines: Sequence[str]) -> None:
         """Raises an OSError whose message tells the learner why, and what to do."""
+
+
+class Desk(Protocol):
+    """Keeps what was typed in cells, where no notebook's file does: on the website."""
+
+    drafts: Sequence[Draft]
+
+    def restore(self, drafts: Sequence[Draft]) -> None: ...
 
 
 class Folder:
@@ -59,8 +67,8 @@ class Folder:
 class Journal:
     """What the store refuses is held in memory, and offered to it again with the next."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, desk: Desk | None = None) -> None:
+        self.store, self.desk = store, desk
         self.warning = ""  # for the learner, while the store refuses
         self._unsaved: list[Event] = []
         self._read = cache(_event_in)  # every press reads the store, but no line twice
@@ -101,10 +109,10 @@ def _event_in(line: str) -> Event | None:
 _journal: Journal | None = None
 
 
-def keep_in(store: Store) -> Journal:
+def keep_in(store: Store, desk: Desk | None = None) -> Journal:
     """Have the panels that are made from here on keep progress in this store."""
     global _journal
-    _journal = Journal(store)
+    _journal = Journal(store, desk)
     return _journal
 
 

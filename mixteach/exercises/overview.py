@@ -1,6 +1,7 @@
 """The start page's panel: progress by lesson, what to revisit, download and restore."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 from mixteach.curriculum import outline
@@ -12,7 +13,7 @@ from mixteach.display.table import html_table
 from mixteach.display.words import counted, visible
 from mixteach.exercises.catalogue import definition, names
 from mixteach.exercises.journal import Journal, learners_journal
-from mixteach.exercises.records import LARGEST_FILE, Download, Event, tidy_name
+from mixteach.exercises.records import LARGEST_FILE, Download, Draft, Event, tidy_name
 from mixteach.exercises.standing import Standing, standings
 from mixteach.exercises.tasks.catalogue import taught
 from mixteach.exercises.tasks.standing import task_standing
@@ -31,10 +32,8 @@ class ProgressPanel(Panel):
         return Still(invitation(_PURPOSE), "Your progress")
 
     def opening(self) -> Message:
-        events = self.journal.events()
-        found = standings(events)
         return {
-            "summary": _by_lesson(found) + _to_revisit(found) + _tasks(events),
+            "summary": summary(self.journal.events()),
             "place": f"Progress is saved {self.journal.store.place}.",
             "warning": self.journal.warning,
             "largest": LARGEST_FILE,
@@ -57,14 +56,19 @@ class ProgressPanel(Panel):
                 raise ValueError(f"Progress cannot {message.get('action')!r}.")
         return self.opening() | outcome
 
+    @property
+    def _work(self) -> Sequence[Draft]:
+        return self.journal.desk.drafts if self.journal.desk else ()
+
     def _download(self, student: str) -> Message:
         events = self.journal.events()
-        if not events:
+        if not events and not self._work:
             return _reply("close", "There is no progress to download yet.")
         if not student:
             return _reply("close", "Type your name or student id first.")
         filename = "mixteach-progress-" + re.sub(r"\W+", "-", student)[:60] + ".json"
-        file = {"filename": filename, "bytes": Download(student, events).to_bytes()}
+        content = Download(student, events, self._work).to_bytes()
+        file = {"filename": filename, "bytes": content}
         return _reply("right", f"Look for {filename} among your downloads.") | file
 
     def _restore(self, file: Message, student: str, sure: bool) -> Message:
@@ -74,21 +78,50 @@ class ProgressPanel(Panel):
         except ValueError as error:
             return _reply("wrong", f"Nothing has changed: {visible(file['name'])} {error}.")
         new = self.journal.missing(download.events)
-        if new and not sure and (doubt := self._doubt(download.student, student)):
+        drafts = [draft for draft in download.work if _adds(draft, self._work)]
+        doubt = self._doubt(download.student, student)
+        if (new or drafts) and doubt and not sure:
             question = f"{doubt} Add its work to yours? That cannot be undone."
             return _reply("close", question) | {"unsure": True}
         self.journal.add(new)
-        outcome = f"added {counted(len(new), 'record')}" if new else "all of it was here"
-        words = f"Restored the progress of {download.student}: {outcome}."
+        added = [counted(len(new), "record")] if new else []
+        more = ""
+        if drafts and self.journal.desk:
+            if any(_clashes(draft, self._work) for draft in drafts):
+                more = " Where you had changed a cell here too, press its “Other version”."
+            self.journal.desk.restore(drafts)
+            added.append(f"your work in {counted(len(drafts), 'cell')}")
+        elif drafts:
+            more = " Keep the file: it also holds code, which only the website can restore."
+        outcome = f"added {' and '.join(added)}" if added else "all of it was here"
+        words = f"Restored the progress of {download.student}: {outcome}.{more}"
         return _reply("right", words) | {"student": student or download.student}
 
     def _doubt(self, owner: str, student: str) -> str:
         """Why the file may be someone else's. With no name typed, any work here may be."""
         if student and student.casefold() != owner.casefold():
             return f"This file has the name “{owner}”, and you typed “{student}”."
-        if not student and self.journal.events():
+        if not student and (self.journal.events() or self._work):
             return f"This file has the name “{owner}”, and there is work here already."
         return ""
+
+
+def summary(events: list[Event]) -> str:
+    """Progress by lesson, and what to revisit, as HTML."""
+    found = standings(events)
+    return _by_lesson(found) + _to_revisit(found) + _tasks(events)
+
+
+def _adds(draft: Draft, work: Sequence[Draft]) -> bool:
+    """Whether restoring it would bring anything back."""
+    for own in work:
+        if own[:2] == draft[:2] and (own.source is not None or draft.source is None):
+            return not {draft.source, *draft.earlier} <= {None, own.source, *own.earlier}
+    return True
+
+
+def _clashes(draft: Draft, work: Sequence[Draft]) -> bool:
+    return any(own[:2] == draft[:2] and own.source is not None for own in work)
 
 
 def _reply(tone: str, words: str) -> Message:

@@ -1,7 +1,7 @@
 """The stored form of progress: events, and the file that a learner downloads.
 
 docs/progress.md describes the format. Marks are never stored, only what was typed.
-A coding task is the exception: its verdict is stored, and its code is not.
+A coding task is the exception: its verdict is stored. Code is only ever text here.
 """
 
 import json
@@ -61,15 +61,42 @@ def merged(events: Iterable[Event]) -> list[Event]:
     return sorted({event.id: event for event in events}.values(), key=lambda e: e.time)
 
 
+class Draft(NamedTuple):
+    """What a learner has typed in one cell on the website. `static/work.js` keeps these."""
+
+    lesson: str  # the notebook's name
+    cell: str  # the cell's id
+    source: str | None  # None once it has been reset or deleted
+    earlier: tuple[str, ...] = ()  # versions that were set aside, the latest last
+    added: dict[str, Any] | None = None  # the kind and place of a cell of their own
+
+    @classmethod
+    def from_json(cls, fields: Any) -> "Draft":
+        match fields:
+            case {
+                "lesson": str(lesson),
+                "cell": str(cell),
+                "source": str() | None as source,
+                "earlier": list(earlier),
+                "added": None
+                | {"kind": "code" | "markdown", "after": str(), "order": int() | float()},
+            } if all(isinstance(text, str) for text in earlier):
+                json.dumps(fields["added"], allow_nan=False)  # a page cannot be sent a NaN
+                return cls(lesson, cell, source, tuple(earlier), fields["added"])
+        raise ValueError("a field is missing or of the wrong kind")
+
+
 @dataclass(frozen=True)
 class Download:
     student: str
     events: Sequence[Event]
+    work: Sequence[Draft] = ()
 
     def to_bytes(self) -> bytes:
         events = [event.to_json() for event in self.events]
         header = {"format": FORMAT, "version": VERSION, "student": self.student}
-        return json.dumps(header | {"events": events}, indent=1).encode()
+        work = {"work": [draft._asdict() for draft in self.work]} if self.work else {}
+        return json.dumps(header | {"events": events} | work, indent=1).encode()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Download":
@@ -102,7 +129,11 @@ class Download:
                 raise ValueError(
                     f"is damaged at event {number} ({error}); {remedy}"
                 ) from None
-        return cls(student, merged(events))
+        try:
+            work = [Draft.from_json(entry) for entry in fields.get("work", [])]
+        except (ValueError, TypeError):
+            raise ValueError(f"is damaged where it holds code; {remedy}") from None
+        return cls(student, merged(events), work)
 
 
 def tidy_name(typed: str) -> str:

@@ -1,6 +1,6 @@
 // An explorer's panel. The page holds the settings, and Python draws whichever it is sent.
 // One message is on its way at a time, so no backlog forms; what the reader does meanwhile
-// is gathered in `wishes` for the next.
+// waits in `steps`, to be applied in the order given.
 
 import { download, make } from "../display/dom.js";
 import { makeControl } from "./controls.js";
@@ -15,8 +15,10 @@ export default function render(element, host) {
   const controls = new Map();
   let descriptions = [];
   let held = new HeldFrames();
-  let wishes = {};
-  let asked = null; // the wishes that Python is answering
+  const steps = []; // each is one of { moved }, { typed }, { drag, view }, { reset }, { save }
+  const agreed = { ...settings }; // as they stood before those steps
+  let asked = null; // the step that Python is answering
+  const whenSettled = [];
   let askedAhead = false;
   let heard = nameOf(settings); // what Python takes the settings to be
   let failed = false; // asking again would only fail again, so wait for the reader
@@ -27,7 +29,7 @@ export default function render(element, host) {
   const stage = makeStage(
     first.width,
     {
-      dragged: (drag) => wish({ drag }),
+      dragged,
       changed() {
         held = new HeldFrames();
         follow();
@@ -42,10 +44,16 @@ export default function render(element, host) {
     button(kind, () => wish({ save: kind.toLowerCase() }), { "aria-label": `Save as ${kind}` }),
   );
 
-  function wish(more) {
-    Object.assign(wishes, more);
+  function wish(step) {
+    steps.push(step);
     failed = false;
     follow();
+  }
+
+  // The place is in the frame on show, which may have been drawn for another column.
+  function dragged(drag) {
+    if (steps.at(-1)?.drag?.grip === drag.grip) steps.pop();
+    wish({ drag, view: stage.frame.view ?? { ...stage.view, width: stage.frame.width } });
   }
 
   function put(moved) {
@@ -55,21 +63,17 @@ export default function render(element, host) {
     element.dispatchEvent(new CustomEvent("mixteach-settings", { bubbles: true }));
   }
 
-  // The reader's latest act wins over an earlier one that Python has yet to answer.
-  function move(moved) {
-    for (const earlier of [wishes, asked ?? {}]) {
-      for (const name of Object.keys(moved)) delete earlier.typed?.[name];
-      delete earlier.drag;
-    }
+  function move(moved, then) {
     refusal.textContent = "";
     put(moved);
-    wish({});
+    const earlier = steps.at(-1)?.moved ? steps.pop().moved : {};
+    steps.push({ moved: { ...earlier, ...moved } });
+    if (then) steps.push(then);
+    failed = false;
+    follow();
   }
 
-  function reset() {
-    wishes.reset = true;
-    move(example);
-  }
+  const reset = () => move(example, { reset: true });
 
   // A range that grows takes the axes with it, so the frames held are of no more use.
   function describe(latest) {
@@ -79,29 +83,41 @@ export default function render(element, host) {
     for (const description of latest) {
       const control = controls.get(description.name);
       control.stretch?.(description);
-      if (!unread().includes(description.name)) control.show(settings[description.name]);
+      if (!(description.name in unread())) control.show(settings[description.name]);
     }
   }
 
-  const unread = () => Object.keys({ ...wishes.typed, ...asked?.typed });
+  /** What stands typed in the boxes, by name, that Python has yet to read. */
+  function unread() {
+    const texts = {};
+    for (const { typed, moved = {} } of [asked ?? {}, ...steps]) {
+      Object.assign(texts, typed);
+      for (const name of Object.keys(moved)) delete texts[name];
+    }
+    return texts;
+  }
+
+  const needsPython = () => steps.some((step) => !step.moved);
 
   function follow() {
     const frame = held.get(settings);
     if (frame) stage.show(frame);
-    stage.markStale(nameOf(stage.frame.settings) !== nameOf(settings) || unread().length > 0);
+    const typing = Object.keys(unread()).length > 0;
+    stage.markStale(nameOf(stage.frame.settings) !== nameOf(settings) || typing);
+    if (![asked, ...steps].some((step) => step?.drag)) for (const go of whenSettled.splice(0)) go();
     for (const saver of savers) saver.disabled = !stage.frame.png.length;
     clearTimeout(resting);
-    if (frame && !Object.keys(wishes).length) resting = setTimeout(ask, AT_REST_MS);
+    if (frame && !needsPython()) resting = setTimeout(ask, AT_REST_MS);
     else ask();
     lookAheadAfterPaint();
   }
 
   async function request(message) {
-    const { view } = stage;
+    const view = message.view ?? stage.view;
     const reply = await host.ask({ ...message, view });
     describe(reply.controls);
     for (const frame of reply.frames) {
-      frame.dark = view.dark;
+      Object.assign(frame, { view, dark: view.dark });
       if (view === stage.view) held.add(frame);
     }
     return reply;
@@ -109,22 +125,30 @@ export default function render(element, host) {
 
   async function ask() {
     if (asked || failed || !stage.view || (refits && pressed)) return;
-    const draw = !held.get(settings);
-    if (!draw && heard === nameOf(settings) && !Object.keys(wishes).length) return;
-    [asked, wishes, heard] = [wishes, {}, nameOf(settings)];
+    while (steps[0]?.moved) Object.assign(agreed, steps.shift().moved);
+    const draw = !held.get(agreed);
+    if (!draw && heard === nameOf(agreed) && !steps.length) return;
+    [asked, heard] = [steps.shift() ?? {}, nameOf(agreed)];
     try {
-      const { moved, refusals, frames, file } = await request({ ...asked, settings, draw });
-      const typed = Object.keys(asked.typed ?? {}).filter((name) => !wishes.typed?.[name]);
-      const kept = typed.map((name) => [name, moved[name] ?? settings[name]]);
-      put({ ...(asked.drag && moved), ...Object.fromEntries(kept) });
-      if (refusals.length && typed.length) refusal.textContent = refusals.join(" ");
+      const { moved, refusals, frames, file } = await request({ ...asked, settings: agreed, draw });
+      const { typed = {} } = asked;
+      const standing = Object.keys(typed).some((name) => unread()[name] === typed[name]);
+      if (refusals.length && standing) refusal.textContent = refusals.join(" ");
+      asked = {};
+      // The reader's later steps win over this one.
+      const now = Object.assign({}, Object.assign(agreed, moved), ...steps.map((step) => step.moved));
+      const names = Object.keys({ ...moved, ...typed }).filter((name) => !(name in unread()));
+      put(Object.fromEntries(names.map((name) => [name, now[name]])));
       if (file) download(file.name, file.bytes);
       // Python runs behind the hand, but its frame is nearer than the one on show.
       if (frames.length && !held.get(settings)) stage.show(frames[0]);
       if (Object.keys(moved).length) heard = nameOf(frames[0].settings);
     } catch {
-      failed = !Object.keys(wishes).length; // the host has said why
-      put({ ...(failed ? stage.frame.settings : settings) }); // to agree with the picture
+      failed = !needsPython(); // the host has said why
+      if (failed) {
+        steps.length = 0;
+        put(Object.assign(agreed, stage.frame.settings)); // to agree with the picture
+      }
     }
     asked = null;
     follow();
@@ -157,7 +181,8 @@ export default function render(element, host) {
       moved: (setting) => move({ [name]: setting }),
       typed(text) {
         refusal.textContent = "";
-        wish({ typed: { ...wishes.typed, [name]: text } });
+        const earlier = steps.at(-1)?.typed;
+        wish({ typed: { ...(earlier && !(name in earlier) && steps.pop().typed), [name]: text } });
       },
       reached() {
         underHand = name;
@@ -196,12 +221,20 @@ export default function render(element, host) {
 
   return {
     /** The controls that have left the example, as text by name: what a link carries. */
-    settings: () =>
-      Object.fromEntries(
+    settings: () => ({
+      ...Object.fromEntries(
         [...controls]
           .filter(([name]) => settings[name] !== example[name])
           .map(([name, control]) => [name, control.text(settings[name])]),
       ),
+      ...unread(),
+    }),
+    /** A promise for when those are known: only Python can say where a drag has led. */
+    settled: () =>
+      new Promise((resolve) => {
+        whenSettled.push(resolve);
+        follow();
+      }),
     /** Take such text as if it were typed. Unknown names are passed over. */
     set(texts) {
       for (const [name, text] of Object.entries(texts)) controls.get(name)?.enter(String(text));

@@ -22,6 +22,7 @@ function source(label, hint, { upload, update, multiple }) {
   path.className = "mixteach-path";
   const names = make("span");
   let uploaded = false;
+  let uploads = []; // their names
 
   const chooser = fileButton(
     `Upload a ${lower}`,
@@ -44,9 +45,11 @@ function source(label, hint, { upload, update, multiple }) {
   return {
     element: make("fieldset", { className: "mixteach-field" }, ...parts),
     read: () => ({ path: path.value, uploaded }),
+    uploads: () => (uploaded && !path.value ? uploads : []),
     write(shown) {
       if (path.value !== shown.path) path.value = shown.path;
-      uploaded = shown.uploads.length > 0;
+      ({ uploads } = shown);
+      uploaded = uploads.length > 0;
       held.hidden = !uploaded;
       names.textContent = `Uploaded: ${shown.uploads.join(", ")}`;
     },
@@ -98,6 +101,7 @@ export default function render(element, host) {
   element.append(panel);
 
   let queue = Promise.resolve();
+  const chosen = new Map(); // every file that was uploaded, by name
   let waiting = 0; // requests that are not answered yet
   let edited = false; // since the last request
 
@@ -125,7 +129,23 @@ export default function render(element, host) {
     say(status, "", words);
   }
 
-  async function request({ role, files }) {
+  /** A Python that has been restarted has lost the uploads, so it is sent them again. */
+  async function request(upload) {
+    for (const file of upload.files ?? []) chosen.set(file.name, file);
+    const state = await send(upload);
+    const lost = Object.keys(sources).filter(
+      (role) => role !== upload.role && sources[role].uploads().length && !state.sources[role].uploads.length,
+    );
+    // New results take the old data file away, and that is no loss.
+    if (!lost.length || upload.role === "results") return state;
+    for (const role of lost) {
+      const files = sources[role].uploads().flatMap((name) => chosen.get(name) ?? []);
+      if (files.length) await send({ role, files });
+    }
+    return send(upload);
+  }
+
+  async function send({ role, files }) {
     const receipts = [];
     for (const file of files ?? []) receipts.push(await deliver(host, file, host.opening.largest));
     return host.ask({

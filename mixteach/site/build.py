@@ -79,6 +79,7 @@ def _rendered(pages: Sequence[Page], runtime: Runtime, home: str) -> Iterator[st
         trim_blocks=True,
         lstrip_blocks=True,
     ).get_template("page.html")
+    former_keys = {page.notebook.name: page.former_keys() for page in pages}
     for previous, page, following in zip(
         [None, *pages], pages, [*pages[1:], None], strict=False
     ):
@@ -101,6 +102,10 @@ def _rendered(pages: Sequence[Page], runtime: Runtime, home: str) -> Iterator[st
                 "manifest": runtime.manifest(),
                 "first": FOR_ANY_PAGE,
                 "soon": FOR_PICTURES if page.named("explore") else (),
+                "course": pages[0].title,
+                "formerKeys": former_keys,
+                "name": page.notebook.name,
+                "workbook": page.workbook,
                 "cells": page.cells,
                 "panels": page.panels,
                 "screens": page.screens,

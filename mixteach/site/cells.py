@@ -1,20 +1,18 @@
 """What a code cell binds, uses and shows, read from its source without running it."""
 
 import ast
-import builtins
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from symtable import SymbolTable, symtable
 
 PANEL_MAKERS = ("explore", "exercise", "predict", "progress", "YourResults")
+ASIDE = "aside"  # a cell's tag
 
 
 @dataclass(frozen=True)
 class Cell:
     source: str
-    shows: bool = False  # as published, it has an output
+    aside: bool = False  # its author says that no cell below needs it
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
@@ -49,7 +47,7 @@ class Cell:
 
     @property
     def only_imports(self) -> bool:
-        return not self._work
+        return bool(self.statements) and not self._work
 
     def defines(self, name: str) -> bool:
         """Whether it registers the exercise or scene of that name, by a decorator."""
@@ -60,26 +58,24 @@ class Cell:
             for node in ast.walk(decorator)
         )
 
-    def without_work(self) -> "Cell":
-        return Cell("\n".join(statement for _, statement in self.imports()))
+    @property
+    def needed(self) -> str:
+        """What is run of it for the sake of the cells below.
 
-    def only_shows(self, imported: Collection[str]) -> bool:
-        """Whether it is one expression, there for its output, that touches no variable."""
-        match self._work:
-            case [ast.Expr()]:
-                return self.shows and self.names <= {*imported, "print", "range"}
-        return False
+        >>> Cell('from mixteach.explorers import explore\\nexplore("triangle")').needed
+        'from mixteach.explorers import explore'
+        """
+        if self.aside or not self.source.strip():
+            return ""
+        return "\n".join(line for _, line in self.imports()) if self.panel else self.source
 
-    def is_lone_task(self, imported: Collection[str]) -> bool:
-        """Whether it checks a coding task, and needs nothing from above but imports."""
-        if not re.search(r"^task\(", self.source, re.M):
-            return False
-        try:
-            scope = symtable(self.source, "cell", "exec")
-        except (SyntaxError, ValueError):  # running it will say why
-            return True
-        own = {one.get_name() for one in scope.get_symbols() if one.is_local()}
-        return set(_globals(scope)) <= {*own, *imported, *vars(builtins)}
+    @cached_property
+    def task(self) -> str | None:
+        """The name of the coding task that it ends by checking."""
+        match self.statements[-1:]:
+            case [ast.Expr(ast.Call(ast.Name("task"), [ast.Constant(str(name)), *_]))]:
+                return name
+        return None
 
     @cached_property
     def panel(self) -> tuple[str, str] | None:
@@ -97,12 +93,6 @@ class Cell:
                         first, ast.Constant
                     ) else ""
         return None
-
-
-def _globals(scope: SymbolTable) -> Iterator[str]:
-    yield from (one.get_name() for one in scope.get_symbols() if one.is_global())
-    for inner in scope.get_children():
-        yield from _globals(inner)
 
 
 def _is_import(statement: ast.stmt) -> bool:

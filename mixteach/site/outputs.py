@@ -8,6 +8,8 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+from mixteach.display.still import Still
+
 Bundle = Mapping[str, str]  # as in a notebook: one value's forms, by MIME type
 
 _METHODS = {
@@ -29,6 +31,12 @@ def bundle_of(value: object) -> Bundle:
             if hasattr(value, method) and (form := getattr(value, method)()):
                 return {kind: form}
     return {"text/plain": repr(value)}
+
+
+def still_bundles(still: Still) -> list[Bundle]:
+    """What a notebook stores in a panel's place."""
+    words = {"text/html": still.html, "text/plain": still.text}
+    return [{"image/png": b64encode(still.png).decode()}, words] if still.png else [words]
 
 
 def bundle_html(data: Bundle, metadata: Mapping[str, Any] | None = None) -> str:

@@ -1,11 +1,12 @@
 """Turns a stored notebook into the body of its page."""
 
 import hashlib
+import json
 import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
@@ -21,13 +22,14 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from mixteach.display.prose import markdown_html
-from mixteach.site.cells import Cell
+from mixteach.site.cells import ASIDE, Cell
 from mixteach.site.outputs import bundle_html, text_html
 from mixteach.site.published import PublishedPanels, described
 from mixteach.site.screens import screens
 
 TEMPLATES = Path(__file__).with_name("templates")
 JUPYTER_ONLY = "jupyter-only"  # a cell's tag, or an element's class: the site leaves it out
+FORMER_CELLS = Path(__file__).with_name("former_cells.json")  # see tools/former_cells.py
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,27 @@ class Page:
     title: str
     body: str
     sections: dict[str, str]  # each heading's words, by its id
-    cells: list[dict[str, Any]]  # the code cells, for the worker
+    cells: list[dict[str, Any]]  # of code, or for the reader's text; see _described
     panels: dict[int, dict[str, Any]]  # by the index of the cell that shows each
     screens: int
+    workbook: bool  # the reader adds cells of their own
 
     def named(self, maker: str) -> list[str]:
         """The names of its explorers, for "explore", or its exercises, for "exercise"."""
         return [panel["name"] for panel in self.panels.values() if panel["maker"] == maker]
+
+    def former_keys(self) -> dict[str, str]:
+        """The id of each cell, by the key under which release 0.2 stored an edit of it."""
+        name = self.notebook.name
+        return {
+            former_key(name, cell["source"]): cell["id"]
+            for cell in self.cells
+            if cell["source"] and not cell["hidden"] and not cell["panel"]
+        } | json.loads(FORMER_CELLS.read_bytes()).get(name, {})
+
+
+def former_key(notebook: str, source: str) -> str:
+    return hashlib.sha256(f"{notebook} {source}".encode()).hexdigest()[:16]
 
 
 def read_page(path: Path, linked: Collection[str]) -> Page:
@@ -51,18 +67,27 @@ def read_page(path: Path, linked: Collection[str]) -> Page:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a readable notebook: {error}") from None
+    workbook = notebook.metadata.get("mixteach", {}).get("workbook") is True
+    for position, stored in enumerate(notebook.cells):
+        stored.metadata["position"] = position  # in the notebook that is downloaded
     notebook, _ = TagRemovePreprocessor(remove_cell_tags={JUPYTER_ONLY}).preprocess(
         notebook, {}
     )
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    cells = [Cell(one.source, bool(one.outputs)) for one in code]
-    cells = [Cell(cell.source, True) if cell.panel else cell for cell in cells]
-    for index, (stored, cell) in enumerate(zip(code, cells, strict=True)):
-        stored.metadata["site"] = {
+    live = [
+        one
+        for one in notebook.cells
+        if one.cell_type == "code"
+        or (workbook and one.cell_type == "markdown" and not one.source.strip())
+    ]
+    cells = [Cell(one.source, ASIDE in one.metadata.get("tags", ())) for one in live]
+    repeats: Counter[str] = Counter()
+    for index, (stored, cell) in enumerate(zip(live, cells, strict=True)):
+        repeats[key := former_key(path.name, cell.source)] += 1
+        stored.metadata["site"] = _described(cell, workbook) | {
             "index": index,
-            "hidden": cell.only_imports,
-            "panel": cell.panel and cell.panel[0],
-            "key": hashlib.sha256(f"{path.name} {cell.source}".encode()).hexdigest()[:16],
+            "id": stored.get("id") or f"{key}-{repeats[key]}",  # an old notebook has none
+            "kind": stored.cell_type,
+            "position": stored.metadata["position"],
         }
     html, _ = _exporter().from_notebook_node(notebook)
     soup = BeautifulSoup(html, "html.parser")
@@ -80,10 +105,23 @@ def read_page(path: Path, linked: Collection[str]) -> Page:
         title=soup.h1.get_text() if soup.h1 else path.stem,
         body=str(soup),
         sections={str(heading["id"]): heading.get_text() for heading in soup("h2")},
-        cells=[asdict(cell) for cell in cells],
+        cells=[one.metadata["site"] for one in live],
         panels=_panels(path, cells),
         screens=len(dealt),
+        workbook=workbook,
     )
+
+
+def _described(cell: Cell, workbook: bool) -> dict[str, Any]:
+    """What the template and `static/cell.js` need to know of a cell's code."""
+    return {
+        "source": cell.source,
+        "needed": cell.needed,
+        "aside": cell.aside,
+        "task": cell.task,
+        "panel": cell.panel and cell.panel[0],
+        "hidden": cell.only_imports and not workbook,
+    }
 
 
 def _exporter() -> TemplateExporter:
@@ -114,7 +152,7 @@ def _panels(path: Path, cells: list[Cell]) -> dict[int, dict[str, Any]]:
     """How each panel opens for a new reader, to take input before Python starts."""
     published, panels = PublishedPanels(cells), {}
     for index, cell in enumerate(cells):
-        if cell.panel:
+        if shown := cell.panel or (cell.task and ("task", cell.task)):
             try:
                 panel = described(published.at(index))
             except Exception as error:
@@ -122,7 +160,7 @@ def _panels(path: Path, cells: list[Cell]) -> dict[int, dict[str, Any]]:
                 raise ValueError(f"In {path.name}, {call} fails: {error}") from error
             opening = panel["opening"]
             opening["buffers"] = [b64encode(one).decode() for one in opening["buffers"]]
-            panels[index] = panel | dict(zip(("maker", "name"), cell.panel, strict=True))
+            panels[index] = panel | dict(zip(("maker", "name"), shown, strict=True))
     return panels
 
 

@@ -1,6 +1,8 @@
-"""Progress as a page keeps it. `static/progress.js` is the page's side."""
+"""Progress and work as a page keeps them, in `static/progress.js` and `work.js`."""
 
 from collections.abc import Callable, Sequence
+
+from mixteach.exercises.records import Draft
 
 
 class BrowserStore:
@@ -21,3 +23,14 @@ class BrowserStore:
         self._save(lines)
         if self.blocked:
             raise OSError("this browser's storage is blocked or full. Marking still works.")
+
+
+class BrowserDesk:
+    """The page sends the drafts whenever they have changed, and merges those restored."""
+
+    def __init__(self, restore: Callable[[Sequence[Draft]], None]) -> None:
+        self.drafts: Sequence[Draft] = ()
+        self._restore = restore
+
+    def restore(self, drafts: Sequence[Draft]) -> None:
+        self._restore(drafts)

@@ -177,3 +177,26 @@ def test_any_value_in_any_field_is_marked_or_refused(field, value):
     with suppress(ValueError):
         events = Download.from_bytes(json.dumps(fields).encode()).events
     assert events is None or standings(events)["expected-count"].attempts == 1
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        3,
+        [{"lesson": "a", "cell": "b", "source": 1, "earlier": [], "added": None}],
+        [{"lesson": "a", "cell": "b", "source": "", "earlier": [1], "added": None}],
+        [
+            {
+                "lesson": "a",
+                "cell": "b",
+                "source": "",
+                "earlier": [],
+                "added": {"kind": "raw"},
+            }
+        ],
+    ],
+)
+def test_damaged_work_is_refused(work):
+    fields = json.loads(Download("s1", []).to_bytes()) | {"work": work}
+    with pytest.raises(ValueError, match="damaged where it holds code"):
+        Download.from_bytes(json.dumps(fields).encode())

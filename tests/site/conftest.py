@@ -4,6 +4,7 @@ from conftest import need
 from mixteach.cli import main
 from tests.browser.jupyter import chromium, find_chromium
 from tests.site.hosting import NO_PYODIDE, PATIENCE, find_pyodide, hosting
+from tests.site.practice import build_practice
 
 
 @pytest.fixture(scope="package")
@@ -63,3 +64,17 @@ def cdn_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "default"
     assert main(["site", str(folder), "--cdn"]) == 0
     return folder
+
+
+@pytest.fixture(scope="package")
+def practice_site(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("host") / "practice"
+    build_practice(folder, site)
+    folder.with_name("another").symlink_to(folder)  # a second course on the same host
+    return folder
+
+
+@pytest.fixture
+def practice(practice_site):
+    with hosting(practice_site) as served:
+        yield served

@@ -15,6 +15,7 @@ NO_PYODIDE = (
     "needs an unpacked Pyodide 0.27.7, named by MIXTEACH_PYODIDE (see docs/website.md)"
 )
 PATIENCE = 180_000  # ms
+_SOURCE = "cell => cell.querySelector('.CodeMirror').CodeMirror.getValue()"
 
 
 def find_pyodide():
@@ -106,10 +107,24 @@ def cell(page, words):
     return page.locator(f".cell[data-cell='{found.get_attribute('data-cell')}']")
 
 
+def write(cell, code):
+    """Type this in place of all that the cell holds."""
+    cell.locator(".CodeMirror").click()
+    cell.page.keyboard.press("ControlOrMeta+a")
+    cell.page.keyboard.insert_text(code)
+    cell.page.wait_for_function(
+        f"([box, code]) => ({_SOURCE})(box) === code", arg=[cell.element_handle(), code]
+    )
+
+
+def source(cell):
+    return cell.evaluate(_SOURCE)
+
+
 def run(cell, code=None):
     """Type the code, if any, press Run, and give the output when it has ended."""
     if code is not None:
-        cell.locator("textarea").fill(code)
+        write(cell, code)
     cell.get_by_role("button", name="Run", exact=True).click()
     cell.get_by_role("button", name="Run", exact=True).wait_for()
     return cell.locator(".outputs").inner_text()
@@ -133,3 +148,27 @@ def type_prior(page, text):
     panel.get_by_role("textbox").first.fill(text)
     page.keyboard.press("Enter")
     return panel
+
+
+def press(place, words):
+    place.get_by_role("button", name=words, exact=True).click()
+
+
+def turn_to(page, title):
+    """Follow the link in the contents."""
+    page.locator("#contents > ol > li > a", has_text=title).click()
+    expect(page.locator("[aria-current]")).to_contain_text(title, timeout=PATIENCE)
+
+
+def downloaded(page, control, path):
+    with page.expect_download() as download:
+        control.click()
+    download.value.save_as(path)
+    return path
+
+
+def throttled(page, rate=4):
+    page.context.new_cdp_session(page).send(
+        "Emulation.setCPUThrottlingRate", {"rate": rate}
+    )
+    return page

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from mixteach.curriculum import notebooks
+from mixteach.site.cells import ASIDE
 from tests.site.hosting import PATIENCE, cell, hosting, run
 
 # Typed into a cell of one page, so that each package is imported once for all the lessons.
@@ -28,9 +29,10 @@ def drawn(value):
 cells, session, texts = [Cell(*one) for one in CELLS], Session(show), []
 show_with(lambda panel: print(panel.still().text))
 for end in range(len(cells)):
-    streams = [io.StringIO() for _ in cells]
-    session.run(cells[: end + 1], lambda index: contextlib.redirect_stdout(streams[index]))
-    texts.append(streams[end].getvalue())
+    sources = [*(one.needed for one in cells[:end] if one.needed), cells[end].source]
+    streams = [io.StringIO() for _ in sources]
+    session.run(sources, lambda index: contextlib.redirect_stdout(streams[index]))
+    texts.append(streams[-1].getvalue())
 print("<<", json.dumps(texts), ">>")
 """
 
@@ -55,9 +57,8 @@ def stored_text(cell):
 @pytest.mark.parametrize("notebook", notebooks(), ids=lambda path: path.stem)
 def test_stored_figures(python, notebook):
     cells = [one for one in nbformat.read(notebook, 4).cells if one.cell_type == "code"]
-    printed = python(
-        f"CELLS = {[(one.source, bool(one.outputs)) for one in cells]}{SCRIPT}"
-    )
+    listed = [(one.source, ASIDE in one.metadata.get("tags", ())) for one in cells]
+    printed = python(f"CELLS = {listed}{SCRIPT}")
     assert "<<" in printed, printed
     texts = json.loads(printed.partition("<<")[2].rpartition(">>")[0])
     assert [text.split() for text in texts] == [stored_text(one).split() for one in cells]

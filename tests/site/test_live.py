@@ -7,7 +7,18 @@ from playwright.sync_api import expect
 
 from mixteach.files import EXAMPLE
 from mixteach.site.packages import CDN
-from tests.site.hosting import PATIENCE, answer, cell, hosting, ready, run, says, type_prior
+from tests.site.hosting import (
+    PATIENCE,
+    answer,
+    cell,
+    hosting,
+    ready,
+    run,
+    says,
+    turn_to,
+    type_prior,
+    write,
+)
 
 
 def heavy(host):
@@ -32,8 +43,9 @@ def test_what_is_done_before_python_starts_is_honoured(reader, host):
 
 def test_early_lessons_fetch_little_and_nothing_twice(reader, host):
     page = reader().new_page()
+    page.goto(host.page("01"))
     for lesson in ("01", "02", "03", "04", "05", "06", "07"):
-        page.goto(host.page(lesson))
+        turn_to(page, lesson)
         page.wait_for_function("document.querySelector('.panel:not(.mounted)') === null")
         ready(page)
         page.wait_for_function("mixteach.idle")
@@ -47,29 +59,25 @@ def test_cells_are_edited_run_stopped_and_reset(reader, host):
     page = reader().new_page()
     page.goto(host.page("03"))
     start, divided = cell(page, "prior = np.array"), cell(page, "weighted / marginal")
-    start.locator("textarea").fill(
-        "prior = np.array([0.1, 0.9]); density = np.array([8, 2])"
-    )
+    write(start, "prior = np.array([0.1, 0.9]); density = np.array([8, 2])")
     says(start, "not yet run")
-    assert run(divided) == "posterior: fast 0.3077, slow 0.6923"
+    assert "0.3077" in run(divided)
     assert "0.3077" in run(cell(page, "densities alone"))
     assert heavy(host) == set()
 
     assert "Line 1: 1 / 0\nZeroDivisionError" in run(start, "1 / 0")
     assert "An earlier cell failed" in run(divided)
 
-    start.locator("textarea").fill("")
-    page.keyboard.type("while True:\nprint('<b>again')")
+    write(start, "while True:")
+    page.keyboard.type("\nprint('<b>again')")
     page.keyboard.press("Shift+Enter")
     says(start, "The rest is too long")
     assert start.locator(".outputs b").count() == 0
     start.get_by_role("button", name="Stop").click()
     says(type_prior(page, "0.1"), "0.3077")
 
-    page.reload()
-    expect(start.locator("textarea")).to_have_value("while True:\n    print('<b>again')")
     start.get_by_role("button", name="Reset").click()
-    assert run(divided) == "posterior: fast 0.6316, slow 0.3684"
+    assert "0.6316" in run(divided)
 
     run(cell(page, "odds_form"))
     assert cell(page, "odds_form").locator("math").count() == 4

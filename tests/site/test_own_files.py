@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from tests.site.hosting import cell, ready, run, says
+from tests.site.hosting import cell, ready, run, says, write
 
 
 def add(page, *files):
@@ -22,14 +22,14 @@ def test_a_file_lasts_through_a_stop_and_a_new_version_replaces_it(host, reader,
     add(page, file, huge)  # before Python has started
     says(page.locator("#your-files"), "huge.csv is too large, at over 100 MB. Cells can")
     above, below = page.locator(".cell").all()[:2]
-    above.locator("textarea").fill(f"text = open({file.name!r}).read()")
+    write(above, f"text = open({file.name!r}).read()")
     assert run(below, "print(text)").strip() == "first"
 
     file.write_text("second")
     add(page, file)
     assert run(below).strip() == "second"
 
-    below.locator("textarea").fill("while True: pass")
+    write(below, "while True: pass")
     below.get_by_role("button", name="Run").click()
     below.get_by_role("button", name="Stop").click()
     ready(page)

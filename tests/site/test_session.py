@@ -1,5 +1,4 @@
-import sys
-
+import numpy as np
 import pytest
 
 from mixteach.site.cells import Cell
@@ -15,7 +14,7 @@ def last():
 
     def run(*cells):
         shown.clear()
-        session.run([Cell(one) if isinstance(one, str) else one for one in cells])
+        session.run(cells)
         return shown[-1] if shown else None
 
     return run
@@ -56,12 +55,41 @@ def test_what_cannot_be_copied_is_made_again(last):
     assert [last(*cells), last(*cells)] == [0, 0]
 
 
-def test_nothing_is_imported_for_a_cell_that_does_not_use_it(last, monkeypatch):
-    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
-    cells = "import colorsys, math", Cell("colorsys.ONE_THIRD", shows=True), "x = math.pi"
-    assert last(*cells, "round(x)") == 3
-    assert "colorsys" not in sys.modules
-    assert last(*cells, "colorsys.ONE_THIRD") == 1 / 3
+def test_a_function_sees_an_import_below_it(last):
+    assert last("def f(x): return math.sqrt(x)", "import math", "f(4)") == 2
+
+
+def test_a_draw_is_the_same_however_often_it_is_tried(last):
+    cells = "import numpy as np\nnp.random.seed(1)", "np.random.rand()", "np.random.rand()"
+    assert [last(*cells) for _ in range(3)] == [np.random.RandomState(1).rand(2)[1]] * 3
+
+
+@pytest.mark.parametrize(
+    ("above", "cell"),
+    [
+        ("class Count: n = 0", "Count.n += 1\nCount.n"),
+        ("def add(to=[]):\n    to.append(0)\n    return len(to)", "add()"),
+        ("add = (lambda to: lambda: to.append(0) or len(to))([])", "add()"),
+        ("import numpy as np\nall = np.zeros(2)\npart = all[:1]", "all += 1\npart[0]"),
+    ],
+)
+def test_what_a_copy_would_miss_is_made_again(last, above, cell):
+    assert [last(above, cell) for _ in range(3)] == [1, 1, 1]
+
+
+def test_a_setting_holds_for_the_cells_below_and_nowhere_else(last):
+    imports = "import numpy as np, pandas as pd, matplotlib as mpl"
+    read = (
+        "str(np.array([1 / 8])), pd.get_option('display.precision'), "
+        "mpl.rcParams['font.size']"
+    )
+    change = (
+        "np.set_printoptions(1); pd.set_option('display.precision', 2)\n"
+        "mpl.rcParams['font.size'] = 30"
+    )
+    assert [last(imports, change, read) for _ in "12"] == [("[0.1]", 2, 30)] * 2
+    assert str(np.array([1 / 8])) == "[0.125]"
+    assert last(imports, read) == ("[0.125]", 6, 10)
 
 
 def test_an_import_is_not_hidden_by_an_earlier_use_of_its_name(last):
@@ -89,13 +117,11 @@ def test_a_published_panel_may_use_the_variables_above_it():
         "from mixteach.explorers import explore\nrare = 0.05",
         'explore("bayes-table", prior=rare)',
     )
-    explorer = PublishedPanels([Cell(one, shows=True) for one in cells]).at(1)
+    explorer = PublishedPanels([Cell(one) for one in cells]).at(1)
     assert explorer.controls["prior"].value == 0.05
 
 
-def test_a_coding_task_runs_the_cells_above_only_if_it_needs_them(last):
-    task = "def task(f): return f(4)\ndef mine(z): return {}\ntask(mine)"
-    assert last("import math", "z = 1 / 0", task.format("math.sqrt(z)")) == 2
-    assert last("def helper(z): return -z", task.format("helper(z)")) == -4
-    with pytest.raises(SyntaxError):
-        last("1 / 0", task.format("z +"))
+def test_a_published_panel_runs_nothing_that_it_does_not_need():
+    cells = "import no_such_module\nfrom mixteach.explorers import explore", "1 / 0"
+    panels = PublishedPanels([*map(Cell, cells), Cell('explore("bayes-table")')])
+    assert panels.at(2).name == "bayes-table"

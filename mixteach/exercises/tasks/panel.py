@@ -19,14 +19,18 @@ from mixteach.exercises.tasks.standing import TaskStanding, task_standing
 class TaskPanel(Panel):
     module = "exercises/form.js"
 
-    def __init__(self, task: Task, reply: Reply, journal: Journal | None = None) -> None:
+    def __init__(
+        self, task: Task, reply: Reply | None = None, journal: Journal | None = None
+    ) -> None:
+        """With no reply, it is the task's wording and hints alone."""
         self.task, self.reply = task, reply
         self.journal = journal or learners_journal()
         self._stored_as = TASK_PREFIX + task.name
 
     def save_attempt(self) -> None:
         """Code that draws a reply already given is no new attempt, so Run All is free."""
-        reply = self.reply
+        if not (reply := self.reply):
+            return
         answers = (reply.status, reply.mistake, f"{crc32(str(reply).encode()):08x}")
         earlier = (event.answers for event in self.journal.events(self._stored_as))
         if reply.status != "not tried" and answers not in earlier:
@@ -48,7 +52,7 @@ class TaskPanel(Panel):
             "varies": False,
             "original": True,
             "marked": None,
-            **self._status(),
+            **self.status(),
         }
 
     def answer(self, message: Message) -> Message:
@@ -59,24 +63,28 @@ class TaskPanel(Panel):
                 hint = to_html(f"**Hint {number}.** {self.task.hints[number - 1]}")
                 if number > self._standing().hints:
                     self._record("hint")
-                return {"hint": hint, **self._status()}
+                return {"hint": hint, **self.status()}
             case {"action": "solution"}:
                 if not self._standing().solution_seen:
                     self._record("solution")
                 solution = to_html("**One solution**") + _code(self.task.solution)
-                return {"solution": solution, **self._status()}
+                return {"solution": solution, **self.status()}
         raise ValueError(f"A task cannot {message.get('action')!r}.")
 
-    def _html(self) -> str:
-        reply = self.reply
+    def verdict(self) -> str:
+        """The reply, as HTML."""
+        if not (reply := self.reply):
+            return ""
         words = to_html(SIGNS.get(reply.status, "") + reply.words) + _code(reply.listing)
-        note = f'<div class="mixteach-note" data-tone="{reply.status}">{words}</div>'
-        return to_html(self.task.text) + note
+        return f'<div class="mixteach-note" data-tone="{reply.status}">{words}</div>'
+
+    def _html(self) -> str:
+        return to_html(self.task.text) + self.verdict()
 
     def _standing(self) -> TaskStanding:
         return task_standing(self.task.name, self.journal.events(self._stored_as))
 
-    def _status(self) -> Message:
+    def status(self) -> Message:
         standing = self._standing()
         return status_of(standing.result, standing.attempts, standing.hints, self.journal)
 

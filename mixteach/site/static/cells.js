@@ -1,152 +1,228 @@
-// Code cells that can be edited, run, stopped and reset.
+// A lesson's cells, in order: what running one means, and which outputs are out of date.
 
-import { make } from "../../display/dom.js";
-import { editor } from "./editor.js";
-import { forget, recall, remember } from "./storage.js";
+import { make, uniqueId } from "../../display/dom.js";
+import { button, Cell } from "./cell.js";
 
-class Cell {
-  #published;
-  #stored;
-  #closers = [];
+const byId = (id) => document.getElementById(id);
+const basisOf = (sources, files = 0) => JSON.stringify([sources, files]);
 
-  constructor(element, published, { run, stop, reset }) {
-    this.element = element;
-    this.#published = published;
-    this.outputs = element.querySelector(".outputs");
-    this.#stored = [...this.outputs.childNodes];
-    this.key = `code ${element.dataset.key}`;
-    this.editor = editor(element.querySelector(".source"), published, {
-      changed: () => this.#changed(),
-      run,
+export class Sheet {
+  /** Every cell of the notebook that holds code, or the reader's text. Some are hidden. */
+  cells;
+  #python;
+  #panels;
+  #work;
+  #lesson;
+  #acts;
+  #jobs = new Set();
+  #files = 0; // how many times the reader has added data files
+  #shown = false;
+
+  constructor(lesson, { python, panels, work }) {
+    [this.#python, this.#panels, this.#work, this.#lesson] = [python, panels, work, lesson];
+    this.#acts = {
+      run: (cell) => this.run(cell),
+      stop: () => python.start(),
+      typed: () => this.#mark(),
+      add: lesson.workbook && ((cell, kind) => this.#add(cell, kind)),
+    };
+    this.cells = lesson.cells.map((published, index) => {
+      const element = document.querySelector(`.cell[data-cell="${index}"]`);
+      if (!element) return published;
+      const above = lesson.cells.slice(0, index).map(({ needed }) => needed);
+      return this.#cell(element, published, basisOf([...above.filter(Boolean), published.source]));
     });
-    const button = (words, onclick) => make("button", { type: "button", onclick }, words);
-    this.runButton = button("Run", () => (this.running ? stop() : run()));
-    this.resetButton = button("Reset", () => {
-      if (this.edited) this.editor.replace(this.#published);
-      reset();
-      this.runButton.focus();
-    });
-    this.note = make("span", { className: "note", role: "status" });
-    const tools = make("div", { className: "tools" }, this.note, this.resetButton, this.runButton);
-    this.outputs.before(tools);
-    this.editor.value = recall(this.key) ?? published;
+  }
+
+  get editable() {
+    return this.cells.filter((cell) => cell instanceof Cell);
+  }
+
+  /** The drafts that are in no cell: deleted, or of a cell that the lesson no longer has. */
+  get strays() {
+    const placed = new Set(this.editable.map(({ id }) => id));
+    return this.#work.of(this.#lesson.name).filter((one) => !placed.has(one.cell) && textsOf(one).length);
+  }
+
+  /** It is on the page until `signal` says otherwise. */
+  enter(signal) {
+    this.#shown = true;
+    signal.addEventListener("abort", () => (this.#shown = false));
+    this.#work.addEventListener("change", () => this.#load(), { signal });
+    byId("stop").onclick = this.#acts.stop;
+    byId("update").onclick = async () => {
+      await this.update();
+      if (this.#shown) this.editable.find((cell) => cell.failed)?.element.scrollIntoView({ block: "nearest" });
+    };
+    this.#load();
+  }
+
+  filesChanged() {
+    this.#files += 1;
     this.#mark();
   }
 
-  get edited() {
-    return this.editor.value !== this.#published;
+  /** Run each cell that is out of date, from the top. */
+  async update() {
+    for (const cell of this.editable) {
+      const blocked = this.#plan(cell).some((one) => one !== cell && one.failed && !one.stale);
+      if (this.#shown && cell.stale && !blocked && (await this.run(cell)).stopped) return;
+    }
   }
 
-  #changed() {
-    if (this.edited) remember(this.key, this.editor.value);
-    else forget(this.key);
+  run(cell) {
+    if (!cell.running) cell.job = this.#run(cell);
+    return cell.job;
+  }
+
+  async #run(asked) {
+    const plan = this.#plan(asked);
+    const sources = plan.map((cell) => (cell === asked ? cell.source : cell.needed));
+    const job = { asked, plan, sources, files: this.#files };
+    this.#jobs.add(job);
+    asked.setRunning(this.#python.state === "ready" ? "Running…" : "Waiting for Python…");
     this.#mark();
-  }
-
-  /** An output must not pass for the result of code that did not make it. */
-  #mark() {
-    const stale = this.editor.value !== (this.ran ?? this.#published);
-    this.element.classList.toggle("stale", stale);
-    this.resetButton.hidden = this.running || !(this.edited || stale);
-    if (!this.running) this.note.textContent = stale ? "Changed, and not yet run" : "";
-  }
-
-  /** Show the published output again. */
-  restore() {
-    this.ran = undefined;
-    this.#show(...this.#stored);
+    const hear = (message) => this.#hear(job, message);
+    const reply = await this.#python.request({ kind: "run", sources }, { urgency: () => 1e12, hear });
+    this.#jobs.delete(job);
+    if (job.unfinished) job.unfinished.outputs.basis = null; // what it shows is only a part
+    const halted = this.#python.state === "failed" ? "Python is not available" : "Stopped";
+    asked.setRunning(false, reply.stopped ? halted : (reply.error ?? (job.failed ? "Failed" : "Done")));
     this.#mark();
-  }
-
-  #show(...nodes) {
-    for (const closer of this.#closers.splice(0)) closer.then((close) => close());
-    this.outputs.replaceChildren(...nodes);
-  }
-
-  setRunning(running, words = "") {
-    this.running = running;
-    this.runButton.textContent = running ? "Stop" : "Run";
-    this.element.classList.toggle("running", running);
-    this.#mark();
-    if (words) this.note.textContent = words;
-  }
-
-  begin(source) {
-    this.ran = source;
-    this.#show();
-    this.#mark();
-  }
-
-  add(properties, ...children) {
-    return this.outputs.appendChild(make("div", { className: "output", ...properties }, ...children));
-  }
-
-  addPanel(panels, message) {
-    this.#closers.push(panels.adopt(this.add(), message));
-  }
-
-  print(text) {
-    const last = this.outputs.lastElementChild;
-    const pre = last?.matches(".stream") ? last.firstChild : make("pre");
-    if (!pre.isConnected) this.add({ className: "output stream" }, pre);
-    if (!text.includes("\r")) return pre.append(text);
-    // A progress bar returns to the start of its line.
-    pre.textContent = (pre.textContent + text).replace(/[^\n]*\r(?!\n)/g, "");
-  }
-}
-
-export function enliven(python, panels, published) {
-  const cells = new Map();
-  const runs = []; // the first is the one that Python is on
-  const stopButton = document.getElementById("stop");
-
-  async function run(index) {
-    const cell = cells.get(index);
-    if (cell.running) return;
-    const sources = published
-      .slice(0, index + 1)
-      .map(({ source }, at) => cells.get(at)?.editor.value ?? source);
-    const job = { index, sources };
-    runs.push(job);
-    cell.setRunning(true, python.state === "ready" ? "Running…" : "Waiting for Python…");
-    stopButton.hidden = false;
-    const { stopped, error } = await python.request({ kind: "run", sources }, { urgency: () => 1e12 });
-    runs.splice(runs.indexOf(job), 1);
-    stopButton.hidden = !runs.length;
-    const halted = python.state === "failed" ? "Python is not available" : "Stopped";
-    cell.setRunning(false, stopped ? halted : (error ?? job.note ?? "Done"));
-  }
-
-  // What later cells show may have come from the code that is being taken back.
-  function reset(index) {
-    for (const [at, cell] of cells) if (at >= index && !cell.edited) cell.restore();
-  }
-
-  const stop = () => python.start();
-  stopButton.onclick = stop;
-  for (const element of document.querySelectorAll(".cell")) {
-    const index = Number(element.dataset.cell);
-    const acts = { run: () => run(index), reset: () => reset(index), stop };
-    cells.set(index, new Cell(element, published[index].source, acts));
+    return reply;
   }
 
   // An earlier cell shows what it gave this time, since an edit above may have changed it.
-  python.on("begin", ({ cell }) => {
-    cells.get(cell)?.begin(runs[0].sources[cell]);
-    cells.get(runs[0].index).note.textContent =
-      cell === runs[0].index ? "Running…" : "Running the earlier cells…";
-  });
-  python.on("text", ({ cell, text }) => cells.get(cell)?.print(text));
-  python.on("html", ({ cell, html }) => cells.get(cell)?.add({ innerHTML: html }));
-  python.on("panel", (message) => cells.get(message.cell)?.addPanel(panels, message));
-  python.on("error", ({ cell, text }) => {
-    const [job] = runs;
-    const fault = (words) => [{ className: "output error", role: "alert" }, make("pre", {}, words)];
-    job.note = "Failed";
-    cells.get(cell)?.add(...fault(text));
-    if (cell === job.index) return;
-    const asked = cells.get(job.index);
-    asked.begin(job.sources[job.index]);
-    asked.add(...fault(`An earlier cell failed. Mend or reset it, then run this again.\n${text}`));
-  });
+  #hear(job, message) {
+    const { asked, plan, sources, unfinished } = job;
+    const begin = (cell) => {
+      const upTo = sources.slice(0, plan.indexOf(cell) + 1);
+      const basis = this.#basis(upTo, plan.slice(0, upTo.length), job.files);
+      const { outputs } = cell;
+      job.former = outputs.stored && outputs.basis === basis && !cell.failed && JSON.stringify(outputs.stored);
+      outputs.begin(basis);
+      Object.assign(cell, { ran: upTo.at(-1), failed: false });
+    };
+    switch (message.kind) {
+      case "begin": {
+        const cell = plan[message.cell];
+        job.unfinished = cell instanceof Cell ? cell : null;
+        if (job.unfinished) begin(cell);
+        asked.setRunning(cell === asked ? "Running…" : "Running the earlier cells…");
+        return this.#mark();
+      }
+      case "end":
+        job.unfinished = null;
+        // The same code gave something else, as unseeded draws do. So will the cells below.
+        if (unfinished && job.former && job.former !== JSON.stringify(unfinished.outputs.stored)) {
+          const below = this.editable.filter((cell) => this.#plan(cell).slice(0, -1).includes(unfinished));
+          for (const { outputs } of below) if (outputs.stored) outputs.basis = null;
+        }
+        return;
+      case "text":
+        return unfinished?.outputs.print(message.text);
+      case "html":
+        return unfinished?.outputs.show(message);
+      case "panel":
+        return unfinished?.outputs.showPanel(this.#panels, message);
+      case "packet":
+        return this.#panels.receive(message);
+      case "error": {
+        const text = message.text + this.#advice(asked, message.text);
+        Object.assign(job, { failed: true, unfinished: null });
+        if (unfinished) {
+          unfinished.failed = true;
+          unfinished.outputs.fail(message.name, text);
+        }
+        if (unfinished === asked) return;
+        begin(asked);
+        asked.outputs.fail(message.name, `An earlier cell failed. Mend or reset it, then run this again.\n${text}`);
+      }
+    }
+  }
+
+  /** A missing name may be one that stands in a cell that was passed over. */
+  #advice(asked, text) {
+    const name = text.match(/^NameError: name '(\w+)'/m)?.[1];
+    const binding = new RegExp(`^(def ${name}\\b|${name} *=|.*\\bimport .*\\b${name}\\b)`, "m");
+    const passed = this.editable.slice(0, this.editable.indexOf(asked)).filter((cell) => !cell.needed);
+    if (!name || !passed.some((cell) => !cell.prose && binding.test(cell.source))) return "";
+    return `${name} is in a cell above that stands apart, and is not run with this one. Copy it here.`;
+  }
+
+  /** The cells that running this one runs, in order, ending with itself. */
+  #plan(cell) {
+    return [...this.cells.slice(0, this.cells.indexOf(cell)).filter(({ needed }) => needed), cell];
+  }
+
+  /** A file of the reader's can matter only to code of the reader's. */
+  #basis(sources, plan, files) {
+    const own = plan.some((cell, at) => cell instanceof Cell && sources[at] !== cell.published.source);
+    return basisOf(sources, own ? files : 0);
+  }
+
+  #mark() {
+    for (const cell of this.editable) {
+      const plan = this.#plan(cell);
+      const sources = plan.map((one) => (one === cell ? one.source : one.needed));
+      // The published outputs must not come back under a cell that Python is writing to.
+      const writing = [...this.#jobs].some(({ unfinished }) => unfinished === cell);
+      cell.mark(writing ? cell.outputs.basis : this.#basis(sources, plan, this.#files));
+      if (!cell.outputs.stored) cell.failed = false;
+    }
+    if (!this.#shown) return;
+    const stale = this.editable.some((cell) => cell.stale && !cell.outputs.empty);
+    byId("stop").hidden = !this.#jobs.size;
+    byId("outdated").hidden = !stale || this.#jobs.size > 0;
+  }
+
+  #cell(element, published, basis) {
+    return new Cell(element, published, { work: this.#work, lesson: this.#lesson.name, basis, acts: this.#acts });
+  }
+
+  #add(above, kind) {
+    const { after = above.id, order = 0 } = above.published.added ?? {};
+    const next = this.cells[this.cells.indexOf(above) + 1]?.published?.added;
+    const cell = uniqueId();
+    const between = next?.after === after ? (order + next.order) / 2 : order + 1;
+    this.#work.add({ lesson: this.#lesson.name, cell }, { kind, after, order: between });
+    this.editable.find(({ id }) => id === cell).editor.focus();
+  }
+
+  /** Make the page agree with what is stored. */
+  #load() {
+    const drafts = this.#work.of(this.#lesson.name).filter(({ added, source }) => added && source !== null);
+    drafts.sort((one, other) => one.added.order - other.added.order || one.cell.localeCompare(other.cell));
+    const former = new Map(this.editable.filter((cell) => cell.published.added).map((cell) => [cell.id, cell]));
+    const published = this.cells.filter(({ id }) => !former.has(id));
+    this.cells = published.flatMap((anchor) => {
+      const own = anchor instanceof Cell ? drafts.filter(({ added }) => added.after === anchor.id) : [];
+      let above = anchor;
+      return [anchor, ...own.map((draft) => (above = former.get(draft.cell) ?? this.#insert(draft, above)))];
+    });
+    for (const cell of former.values()) if (!this.cells.includes(cell)) cell.element.remove();
+    for (const cell of this.editable) cell.load();
+    this.#showStrays();
+    this.#mark();
+  }
+
+  #insert({ cell: id, added }, above) {
+    const parts = ["source", "outputs"].map((className) => make("div", { className }));
+    const element = make("div", { className: `cell ${added.kind}` }, ...parts);
+    above.element.after(element);
+    return this.#cell(element, { id, kind: added.kind, source: "", needed: "", added }, basisOf([]));
+  }
+
+  #showStrays() {
+    const place = byId("set-aside");
+    const items = this.strays.flatMap((draft) => {
+      const anchored = this.editable.some(({ id }) => id === draft.added?.after);
+      const back = anchored ? [button("Put this cell back", () => this.#work.bringBack(draft))] : [];
+      return [...textsOf(draft).map((text) => make("pre", {}, text)), ...back];
+    });
+    place.replaceChildren(place.firstElementChild, ...items);
+    place.hidden = !items.length;
+  }
 }
+
+const textsOf = ({ source, earlier }) => [...earlier, source].filter((text) => text?.trim());

@@ -1,54 +1,66 @@
-// A code editor: a real text box, lying over the same text in colour.
+// An editor for a cell. CodeMirror comes from look.py, as a script of its own.
 
-import { make } from "../../display/dom.js";
+// Someone who is only tabbing down the page must not be caught in each editor.
+let tabbing = false;
+addEventListener("keydown", ({ key }) => (tabbing = key === "Tab"), { capture: true });
+addEventListener("pointerdown", () => (tabbing = false), { capture: true });
 
-/** `source` holds the published code in a <pre>. Edited code is shown without colour. */
-export function editor(source, published, { changed, run }) {
-  const shown = source.querySelector("pre");
-  const coloured = [...shown.childNodes];
-  const box = make("textarea", {
-    value: published,
-    rows: 1,
-    spellcheck: false,
-    wrap: "off",
-    autocapitalize: "off",
-    autocomplete: "off",
-    "aria-label": "Python code. Shift and Enter runs it",
-  });
-  box.setAttribute("autocorrect", "off");
-  shown.removeAttribute("tabindex");
-  shown.setAttribute("aria-hidden", "true");
-  source.append(box);
-
-  function show() {
-    shown.replaceChildren(...(box.value === published ? coloured : [`${box.value}\n`]));
+/** Fills `place`, which must be on the page. `typed` is not called for `value = …`. */
+export function editor(place, value, { prose, typed, run }) {
+  const { CodeMirror } = globalThis;
+  let passing = false; // Tab leaves
+  const indent = () => mirror.execCommand(mirror.somethingSelected() ? "indentMore" : "insertSoftTab");
+  function rubOut() {
+    const { line, ch } = mirror.getCursor();
+    const inIndent = ch > 0 && !mirror.somethingSelected() && /^ +$/.test(mirror.getLine(line).slice(0, ch));
+    if (!inIndent) return CodeMirror.Pass;
+    mirror.replaceRange("", { line, ch: ch - (ch % 4 || 4) }, { line, ch }, "+delete");
   }
-  box.oninput = () => {
-    show();
-    changed();
-  };
-  box.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return run();
-    const line = box.value.slice(0, box.selectionStart).split("\n").at(-1);
-    const indent = line.match(/^ */)[0] + (/:\s*$/.test(line) ? "    " : "");
-    // The one way to insert text that Undo knows about.
-    document.execCommand("insertText", false, `\n${indent}`);
-  };
+
+  place.replaceChildren();
+  const mirror = CodeMirror(place, {
+    value,
+    mode: prose ? null : "python",
+    theme: "course",
+    indentUnit: 4,
+    lineWrapping: true,
+    matchBrackets: !prose,
+    viewportMargin: Infinity, // every line is on the page, to be found and printed
+    scrollbarStyle: "null",
+    dragDrop: false,
+    ...(prose && { inputStyle: "contenteditable", spellcheck: true, autocapitalize: true }),
+    screenReaderLabel: prose ? "Your text" : "Python code. Shift and Enter runs it. Escape, then Tab, leaves it",
+    extraKeys: {
+      Tab: indent,
+      "Shift-Tab": "indentLess",
+      Backspace: rubOut,
+      "Ctrl-/": "toggleComment",
+      "Cmd-/": "toggleComment",
+      ...(!prose && { "Shift-Enter": run, "Ctrl-Enter": run, "Cmd-Enter": run }),
+    },
+  });
+  mirror.on("focus", () => (passing = tabbing));
+  mirror.on("mousedown", () => (passing = false));
+  mirror.on("keydown", (_, event) => {
+    if (event.key === "Tab") event.codemirrorIgnore = passing || prose;
+    else if (event.key !== "Shift") passing = event.key === "Escape";
+  });
+  mirror.on("changes", (_, changes) => changes.some(({ origin }) => origin !== "setValue") && typed());
+  // It measures its text, which it cannot do while hidden, and which changes with the type.
+  let width = place.offsetWidth;
+  new ResizeObserver(() => {
+    if (place.offsetWidth && place.offsetWidth !== width) requestAnimationFrame(() => mirror.refresh());
+    width = place.offsetWidth;
+  }).observe(place);
+
   return {
     get value() {
-      return box.value;
+      return mirror.getValue();
     },
+    /** Undo brings back what was there. */
     set value(text) {
-      box.value = text;
-      show();
+      if (text !== mirror.getValue()) mirror.setValue(text);
     },
-    /** As if typed, so that Undo brings back what was there. */
-    replace(text) {
-      box.select();
-      box.focus();
-      document.execCommand("insertText", false, text);
-    },
+    focus: () => mirror.focus(),
   };
 }

@@ -1,40 +1,31 @@
-// Brings a page to life. It has been readable from the start.
+// Brings a tab to life. Its first page has been readable from the start.
 
-import { enliven } from "./cells.js";
-import { offerFiles } from "./files.js";
-import { offerLinks } from "./links.js";
-import { Panels } from "./panels.js";
-import { offerPresenting } from "./present.js";
-import { keepTicks, Progress } from "./progress.js";
+import { offerTerms } from "./glossary.js";
+import { Lesson } from "./lesson.js";
+import { offerMovedWork } from "./moved.js";
+import { dataOf, navigate } from "./navigation.js";
+import { Progress, Standing } from "./progress.js";
 import { Python } from "./python.js";
 import { showStatus } from "./status.js";
-import { remember } from "./storage.js";
+import { shared } from "./storage.js";
+import { Work } from "./work.js";
 
 const root = document.documentElement;
-const lesson = JSON.parse(document.getElementById("lesson-data").textContent);
+const { course, formerKeys } = dataOf(document);
 const progress = new Progress();
-const python = new Python(lesson, progress);
-const panels = new Panels(python);
+const work = new Work(formerKeys);
+const python = new Python([progress, work]);
+const standing = new Standing(python, progress);
 window.mixteach = python;
 
 showStatus(python);
-keepTicks(python, progress);
-if (lesson.cells.length) {
-  python.start();
-  // A page that the browser keeps for its Back button must not keep a whole Python too.
-  addEventListener("pagehide", () => python.end());
-  addEventListener("pageshow", ({ persisted }) => persisted && python.start());
-}
-enliven(python, panels, lesson.cells);
-if (document.querySelector(".cell")) offerFiles(python, lesson.largestFile);
-offerPresenting(lesson.screens);
-
-for (const place of document.querySelectorAll(".panel")) {
-  const { cell } = place.dataset;
-  panels.publish(cell, place, lesson.panels[cell]).then((offered) => {
-    if (place.matches(".explore:has(input, select)")) offerLinks(place, offered);
-  });
-}
+python.on("restore", ({ drafts }) => work.merge(drafts));
+// A page that the browser keeps for its Back button must not keep a whole Python too.
+addEventListener("pagehide", () => python.end());
+addEventListener("pageshow", ({ persisted }) => persisted && python.start());
+offerMovedWork(course, progress, work);
+offerTerms();
+navigate((data, anew) => new Lesson(data, { python, work, standing }, anew));
 
 const theme = document.getElementById("theme");
 theme.hidden = false;
@@ -42,13 +33,19 @@ theme.onclick = () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const chosen = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   root.dataset.theme = chosen === system ? "" : chosen;
-  remember("theme", root.dataset.theme);
+  shared.remember("theme", root.dataset.theme);
 };
 
-const contents = document.getElementById("contents");
-contents.onclick = ({ target }) => {
-  if (target.closest("a") && contents.matches(":popover-open")) contents.hidePopover();
+const hider = document.querySelector("#code-switch input");
+hider.checked = root.dataset.code === "hidden";
+hider.onchange = () => {
+  root.dataset.code = hider.checked ? "hidden" : "";
+  shared.remember("sources", root.dataset.code);
 };
+
+document.addEventListener("click", ({ target }) => {
+  target.closest("a")?.closest("#contents:popover-open")?.hidePopover();
+});
 
 // Paper cannot be unfolded.
 let folded = [];

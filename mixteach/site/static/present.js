@@ -2,11 +2,14 @@
 
 const byId = (id) => document.getElementById(id);
 const root = document.documentElement;
-const main = document.querySelector("main");
 const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
 
-export function offerPresenting(count) {
-  if (!byId("present")) return;
+/** For the lesson that is on the page, until `signal` says that it has left. */
+export function offerPresenting(count, signal) {
+  byId("present").hidden = count < 2;
+  if (count < 2) return;
+  const main = document.querySelector("main");
+  const listen = (target, type, hear, more) => target.addEventListener(type, hear, { signal, ...more });
   let current = 0; // none: the page is being read
   let opened = [];
 
@@ -73,7 +76,7 @@ export function offerPresenting(count) {
     else if (current) show(0);
   }
 
-  addEventListener("keydown", (event) => {
+  listen(window, "keydown", (event) => {
     const { key, target } = event;
     if (!current || event.ctrlKey || event.altKey || event.metaKey) return;
     const inControl = target.closest("input, select, textarea");
@@ -90,14 +93,17 @@ export function offerPresenting(count) {
     event.preventDefault();
   });
   // After a drag, the arrows should turn the screen and not nudge the slider.
-  main.addEventListener("pointerup", ({ target }) => {
+  listen(main, "pointerup", ({ target }) => {
     if (current && target.matches("[type=range]")) setTimeout(() => target.blur());
   });
-  addEventListener("hashchange", follow);
-  addEventListener("resize", fit);
-  main.addEventListener("load", () => requestAnimationFrame(fitPicture), { capture: true });
-  document.fonts.addEventListener("loadingdone", fit);
-  byId("present").hidden = false;
+  listen(window, "hashchange", follow);
+  listen(window, "resize", fit);
+  listen(main, "load", () => requestAnimationFrame(fitPicture), { capture: true });
+  listen(document.fonts, "loadingdone", fit);
+  signal.addEventListener("abort", () => {
+    growth.disconnect();
+    if (current) show(0);
+  });
   byId("present").onclick = () => go(1);
   byId("back").onclick = () => turn(-1);
   byId("forward").onclick = () => turn(1);

@@ -1,26 +1,35 @@
-// The reader's progress, kept in the browser, and the ticks that show it in the contents.
+// The reader's progress, kept in the browser, and what is shown of it without Python.
 
 import { uniqueId } from "../../display/dom.js";
-import { recall, recallAll, remember, usable, watch } from "./storage.js";
+import { own, parsed, shared, usable } from "./storage.js";
 
 // Each save has a key of its own and none is rewritten, so two tabs cannot undo each other.
 const SAVES = "progress ";
 
-/** The lines of Python's journal. They are opaque here. */
+/** The lines of Python's journal. */
 export class Progress {
   #lines = new Set();
   #sent = 0;
   #unsaved = [];
 
   constructor() {
-    this.#read();
-    watch((name, text) => name.startsWith(SAVES) && this.#add(text ?? ""));
-    // A page that comes back by the Back button heard nothing while it was away.
-    addEventListener("pageshow", () => this.#read());
+    // Release 0.2 did not record the course, so what it saved counts in each.
+    for (const shelf of [shared, own]) {
+      const read = () => {
+        for (const name of shelf.names(SAVES)) this.#add(shelf.recall(name) ?? "");
+      };
+      read();
+      shelf.watch(SAVES, read);
+    }
   }
 
-  #read() {
-    for (const text of recallAll(SAVES)) this.#add(text);
+  get size() {
+    return this.#lines.size;
+  }
+
+  /** The names of the exercises that have been begun. */
+  begun() {
+    return new Set([...this.#lines].map((line) => parsed(line)?.exercise));
   }
 
   #add(text) {
@@ -30,7 +39,7 @@ export class Progress {
   save(lines) {
     this.#add(lines.join("\n"));
     this.#unsaved = [...new Set([...this.#unsaved, ...lines])];
-    if (remember(SAVES + uniqueId(), this.#unsaved.join("\n"))) this.#unsaved = [];
+    if (own.remember(SAVES + uniqueId(), this.#unsaved.join("\n"))) this.#unsaved = [];
   }
 
   /** The lines that Python has not been sent, and whether storage is refusing them. */
@@ -46,36 +55,60 @@ export class Progress {
 }
 
 /** Marks are Python's to give. The last that it gave are stored, to show before it starts. */
-export function keepTicks(python, progress) {
-  let asked = false;
-  async function refresh() {
-    if (asked) return;
-    asked = true;
-    await python.request({ kind: "solved" }, { urgency: () => -Infinity });
-    asked = false;
-  }
-  python.on("ready", refresh);
-  python.on("save", ({ lines }) => {
-    progress.save(lines);
-    refresh();
-  });
-  python.on("solved", ({ names }) => {
-    remember("solved", names.join("\n"));
-    showTicks(names.join("\n"));
-  });
-  watch((name, text) => name === "solved" && showTicks(text));
-  addEventListener("pageshow", () => showTicks(recall("solved")));
-  showTicks(recall("solved"));
-}
+export class Standing {
+  #progress;
+  #last;
 
-function showTicks(names) {
-  const solved = new Set(names?.split("\n"));
-  for (const entry of document.querySelectorAll("[data-exercises]")) {
-    const all = JSON.parse(entry.dataset.exercises);
-    const done = all.filter((name) => solved.has(name)).length;
-    const tick = entry.querySelector(".tick");
-    tick.textContent = done === 0 ? "" : done === all.length ? "✓" : `${done}/${all.length}`;
-    tick.title = `${done} of ${all.length} questions solved`;
-    tick.classList.toggle("whole", done === all.length);
+  constructor(python, progress) {
+    this.#progress = progress;
+    const solved = shared.recall("solved")?.split("\n") ?? [];
+    const former = { results: Object.fromEntries(solved.map((name) => [name, "solved"])) };
+    this.#last = parsed(own.recall("standing")) ?? former;
+    own.watch("standing", () => this.#take(parsed(own.recall("standing")) ?? this.#last));
+
+    let [asked, reckoned] = [false, 0];
+    const hear = ({ kind, results, summary }) => {
+      if (kind !== "standing") return;
+      this.#take({ results, summary });
+      own.remember("standing", JSON.stringify(this.#last));
+    };
+    const refresh = async () => {
+      const { size } = progress;
+      if (asked || size === reckoned) return;
+      asked = true;
+      const { stopped } = await python.request({ kind: "standing" }, { urgency: () => -Infinity, hear });
+      [asked, reckoned] = [false, stopped ? reckoned : size];
+    };
+    python.on("save", ({ lines }) => progress.save(lines));
+    python.on("done", refresh);
+  }
+
+  #take(standing) {
+    this.#last = standing;
+    this.showTicks();
+  }
+
+  /** What to change in a panel's published opening, which knows nothing of this reader. */
+  amendments({ maker, name }) {
+    const { results, summary } = this.#last;
+    if (maker === "progress" && this.#progress.size) {
+      return { summary: summary || "<p>Your saved progress will be shown when Python has started.</p>" };
+    }
+    const exercise = { exercise: name, task: `task:${name}` }[maker];
+    if (!exercise || !this.#progress.begun().has(exercise)) return {};
+    const result = results[exercise] ?? "begun";
+    return { status: result[0].toUpperCase() + result.slice(1) };
+  }
+
+  showTicks() {
+    const { results } = this.#last;
+    for (const entry of document.querySelectorAll("[data-exercises]")) {
+      const all = JSON.parse(entry.dataset.exercises);
+      const done = all.filter((name) => results[name]?.startsWith("solved")).length;
+      const tick = entry.querySelector(".tick");
+      tick.textContent = done === 0 ? "" : done === all.length ? "✓" : `${done}/${all.length}`;
+      tick.title = `${done} of ${all.length} questions solved`;
+      tick.classList.toggle("whole", done === all.length);
+    }
   }
 }

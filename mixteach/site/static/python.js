@@ -6,20 +6,20 @@ import { pack, unpack } from "../../display/packet.js";
 export class Python extends EventTarget {
   state = "starting"; // then "ready" or "failed"
   #lesson;
-  #progress;
+  #records;
   #worker;
   #queue = [];
   #current = null;
   #fetched = false;
 
-  constructor(lesson, progress) {
+  /** Each of `records` has `news()`, which go with every request, and `resend()`. */
+  constructor(records) {
     super();
-    this.#lesson = lesson;
-    this.#progress = progress;
+    this.#records = records;
   }
 
-  on(kind, hear) {
-    this.addEventListener(kind, ({ detail }) => hear(detail));
+  on(kind, hear, signal) {
+    this.addEventListener(kind, ({ detail }) => hear(detail), { signal });
   }
 
   get idle() {
@@ -33,9 +33,9 @@ export class Python extends EventTarget {
   /** Start afresh. This is also the only way to stop Python, without special headers. */
   start() {
     this.end();
-    const { manifest, first, soon, cells } = this.#lesson;
+    const { manifest, first, soon } = this.#lesson;
     this.#fetched = false;
-    this.#progress.resend();
+    for (const record of this.#records) record.resend();
     try {
       this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     } catch (error) {
@@ -44,17 +44,38 @@ export class Python extends EventTarget {
     this.#worker.onmessage = ({ data }) => this.#hear(unpack(data));
     this.#worker.onerror = ({ message }) => this.#end("failed", message ?? "");
     this.#worker.postMessage({ root: new URL(".", location).href, manifest, first, soon });
-    this.request({ kind: "open", cells }, { urgency: () => Infinity });
+    this.#announce();
+  }
+
+  /** Turn to this lesson. The last one's variables go, once its `precious` requests are met. */
+  open(lesson) {
+    const waiting = this.#queue.splice(0);
+    if (this.#current?.message.kind === "run") this.start(); // it may never end
+    const anyPrecious = waiting.some(({ precious }) => precious);
+    for (const one of waiting) {
+      const kept = one.precious || (anyPrecious && one.message.kind === "open");
+      if (kept) this.#queue.push({ ...one, urgency: () => Infinity });
+      else one.resolve({ stopped: true });
+    }
+    this.#lesson = lesson;
+    if (this.#worker) this.#announce();
+    else if (lesson.cells.length) this.start();
+  }
+
+  #announce() {
+    const { cells, soon } = this.#lesson;
+    this.request({ kind: "open", cells, soon }, { urgency: () => Infinity });
   }
 
   /**
    * A promise of { error } or { stopped } or {}. The request that is most urgent when Python
    * falls idle goes next. One that `draws` lets others by until its packages have arrived.
+   * `hear(message)` is given all that Python says while it works on this one.
    */
-  request(message, { urgency, draws = false }) {
+  request(message, { urgency, hear, draws = false, precious = false }) {
     if (this.state === "failed") return Promise.resolve({ stopped: true });
     return new Promise((resolve) => {
-      this.#queue.push({ message, urgency, draws, resolve });
+      this.#queue.push({ message, urgency, hear, draws, precious, resolve });
       this.#next();
     });
   }
@@ -65,13 +86,15 @@ export class Python extends EventTarget {
     if (!able.length) return;
     this.#current = able.reduce((best, one) => (one.urgency() > best.urgency() ? one : best));
     this.#queue.splice(this.#queue.indexOf(this.#current), 1);
-    this.#worker.postMessage(pack({ ...this.#current.message, ...this.#progress.news() }));
+    const news = this.#records.map((record) => record.news());
+    this.#worker.postMessage(pack(Object.assign({}, this.#current.message, ...news)));
   }
 
   #hear(message) {
     if (message.kind === "failed") return this.#end("failed", message.reason);
     if (message.kind === "fetched") this.#fetched = true;
     if (message.kind === "ready") this.#become("ready");
+    this.#current?.hear?.(message);
     if (message.kind === "done") {
       this.#current.resolve(message);
       this.#current = null;
@@ -83,6 +106,7 @@ export class Python extends EventTarget {
   #end(state, reason) {
     if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
+    this.#worker = null;
     for (const one of [this.#current, ...this.#queue.splice(0)]) one?.resolve({ stopped: true });
     this.#current = null;
     this.#become(state, reason);

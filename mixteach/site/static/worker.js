@@ -11,13 +11,15 @@ function fail(error) {
 addEventListener("unhandledrejection", ({ reason }) => fail(reason));
 
 async function start(settings) {
-  const { pyodide, fetched } = await boot(settings, tell);
+  const { pyodide, fetched, fetchSoon } = await boot(settings, tell);
   const post = (text, buffers) => postMessage({ text, buffers: buffers.toJs() });
   const python = pyodide.pyimport("mixteach.site.worker").Worker(post);
   self.onmessage = ({ data }) => {
+    const { kind, soon } = JSON.parse(data.text);
+    if (kind === "open") fetched.then(() => fetchSoon(soon));
     // WebKit ends a worker only while it is in JavaScript. Polling this buffer, which nobody
     // writes to, takes a cell's endless loop there.
-    pyodide.setInterruptBuffer(JSON.parse(data.text).kind === "run" ? new Int32Array(1) : undefined);
+    pyodide.setInterruptBuffer(kind === "run" ? new Int32Array(1) : undefined);
     const buffers = pyodide.toPy(data.buffers);
     try {
       python.hear(data.text, buffers);

@@ -1,4 +1,4 @@
-"""Print the tables of docs/inference.md: python tools/coverage_table.py [TABLE...]"""
+"""The tables of docs/methods/inference.md: python tools/coverage_table.py [TABLE...]"""
 
 import argparse
 import warnings
@@ -6,11 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
+from itertools import product
 from typing import Any, Literal
+from unittest.mock import patch
 
 import numpy as np
 
-from mixteach.inference import Population, align_labels, simulate_studies, three_step
+from mixteach.inference import Population, align_labels, simulate_studies, skew, three_step
 from mixteach.inference.estimates import quantities
 from mixteach.inference.support import FEWEST_SUBJECTS, LEAST_ENTROPY, class_entropy
 from mixteach.models import Fit, fit_gaussian
@@ -195,10 +198,128 @@ def reports_rule() -> None:
         row(size, entropy, len(studies), *cells, verdict)
 
 
+def adjusted_study(population: Population, subjects: int, seed: int) -> tuple[Any, ...]:
+    """A study in which later classes score higher on two covariates, and the true adjusted
+    means. The covariates add to the outcome or, if it is binary, to its risk."""
+    sample, random = population.draw(subjects, seed), np.random.default_rng([seed, 1])
+    chances = 0.2 + 0.2 * np.arange(len(population.means))
+    x = np.column_stack(
+        [
+            random.normal(0.6 * sample.classes),
+            random.random(subjects) < chances[sample.classes],
+        ]
+    )
+    means, average = np.array(population.means), population.shares @ chances
+    if population.outcome == "binary":
+        outcome = random.random(subjects) < means[sample.classes] + 0.1 * x[:, 1]
+        return sample, x, outcome, replace(population, means=tuple(means + 0.1 * average))
+    average += 0.6 * population.shares @ np.arange(len(means))
+    truth = replace(population, means=tuple(means + average / 2))
+    return sample, x, sample.outcome + x.sum(axis=1) / 2, truth
+
+
+def adjusted_means() -> None:
+    header(
+        "Setting", "Outcome", "Means differ", "Means equal", "Test rejects", "From a fit"
+    )
+    studies = {"Small": (SMALL, 200)} | {key: (SETTINGS[key], SUBJECTS) for key in "AF"}
+    for name, (setting, subjects) in studies.items():
+        for shape in ("normal", "binary", "lognormal"):
+            held: dict[bool | str, list[np.ndarray]] = defaultdict(list)
+            rejected = []
+            for seed, equal in product(range(TRUE_STUDIES // 4), (False, True)):
+                population = shaped(setting, shape, equal)
+                sample, x, outcome, truth = adjusted_study(population, subjects, seed)
+                result = three_step(sample.posterior, outcome, adjust=x)
+                held[equal].append(covers(result, truth))
+                rejected += [result.p_value < 0.05] * equal
+                if seed < FITTED_STUDIES and not equal and len(setting.means) == 2:
+                    with suppress(ValueError):
+                        fit, order = fitted(population, subjects, seed)
+                        result = three_step(
+                            fit, outcome, adjust=x, resamples=RESAMPLES, progress=False
+                        )
+                        held["fit"].append(covers(result, truth, order))
+            cells = {
+                k: cell(np.mean(v, axis=0), len(setting.means)) for k, v in held.items()
+            }
+            size = f"{100 * np.mean(rejected):.1f}"
+            row(name, shape, cells[False], cells[True], size, cells.get("fit", ""))
+
+
+def allowances_for_skew() -> None:
+    """Each allowance, in a small study that needs it, with it and then without."""
+
+    def true_study(population: Population, one_class: bool = False) -> Iterator[Any]:
+        sample = population.draw((TRUE_STUDIES // 2, 200), SEED)
+        normal = np.random.default_rng(SEED).normal(
+            population.means[0], 1, sample.classes.shape
+        )
+        outcome = np.where(one_class & (sample.classes == 0), normal, sample.outcome)
+        for result in map(three_step, sample.posterior, outcome):
+            yield [*covers(result, population), result.p_value >= 0.05]
+
+    @cache
+    def remembered(seed: int) -> tuple[Fit, np.ndarray]:
+        fit, order = fitted(SMALL, 200, seed)
+        remember_refits(fit)
+        return fit, order
+
+    def fitted_study(population: Population) -> Iterator[Any]:
+        for seed in range(SEED, SEED + 4 * FITTED_STUDIES):
+            with suppress(ValueError):
+                (fit, order), outcome = remembered(seed), population.draw(200, seed).outcome
+                result = three_step(fit, outcome, resamples=RESAMPLES, progress=False)
+                yield [*covers(result, population, order), True]
+
+    def nothing(first: Any, *_: Any) -> Any:
+        return np.zeros(np.shape(getattr(first, "intervals", first)))
+
+    costs, rare = (
+        shaped(SMALL, "lognormal", True),
+        replace(SMALL, means=(0.1, 0.1), outcome="count"),
+    )
+    dearer = partial(fitted_study, shaped(SMALL, "lognormal"))
+    trials: dict[str, tuple[str, Any, Any]] = {
+        "errors_at_the_ends": (
+            "Log-normal",
+            partial(true_study, costs),
+            lambda v, *_: [v**0.5] * 2,
+        ),
+        "shared_skewness": ("Log-normal", partial(true_study, costs), nothing),
+        "own_skewness": (
+            "Log-normal in the small class alone",
+            partial(true_study, costs, True),
+            nothing,
+        ),
+        "borrowed_spread": ("Counts of mean 0.1", partial(true_study, rare), nothing),
+        "variance_at_one_mean": (
+            "Counts of mean 0.1; the test",
+            partial(true_study, rare),
+            nothing,
+        ),
+        "room_for_the_tail": ("Log-normal, from a fit", dearer, nothing),
+        "never_shorter": ("Log-normal, from a fit", dearer, lambda resampled, _: resampled),
+    }
+    header("Allowance", "Outcome", "With it", "Without it")
+    for name, (outcome, study, stand_in) in trials.items():
+        with_it = np.mean([*study()], axis=0)
+        with patch.object(skew, name, stand_in):
+            without = np.mean([*study()], axis=0)
+        judged = slice(3, 4) if "test" in outcome else slice(3)
+        row(
+            f"`{name}`",
+            outcome,
+            *(f"{100 * c[judged].min():.1f}" for c in (with_it, without)),
+        )
+
+
 TABLES = {
     "true": true_posteriors,
     "outcomes": other_outcomes,
     "fitted": fitted_posteriors,
+    "adjusted": adjusted_means,
+    "skew": allowances_for_skew,
     "rule": reports_rule,
 }
 

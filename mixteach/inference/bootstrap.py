@@ -15,7 +15,9 @@ from mixteach.inference.resampling import (
     Resampling,
     is_fit,
     percentile_interval,
+    require_resamples,
 )
+from mixteach.inference.showing import interval_frame
 from mixteach.posteriors import as_posteriors
 
 if TYPE_CHECKING:
@@ -47,6 +49,13 @@ class Bootstrap(Tabulated):
         columns = {"posterior": self.fit.posterior[:, index], "low": low, "high": high}
         return pd.DataFrame(columns, index=self.fit.ids)
 
+    def conf_int(self, level: float | None = None) -> "pd.DataFrame":
+        """The ends of each prevalence's interval, by default at this run's level."""
+        level = self.level if level is None else level
+        require_resamples(self.resamples, level)
+        ends = percentile_interval(self.prevalence_draws, level)
+        return interval_frame(ends, ["prevalence"], self.fit.class_names)
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each prevalence, and one for the relative entropy."""
         import pandas as pd
@@ -56,7 +65,8 @@ class Bootstrap(Tabulated):
 
     def _numbers(self) -> dict[str, tuple[float, ...]]:
         shares = zip(self.fit.prevalence, *self.prevalence_interval.T, strict=True)
-        numbers = {f"prevalence, class {k}": row for k, row in enumerate(shares, 1)}
+        names = (f"prevalence, {name}" for name in self.fit.class_names)
+        numbers = dict(zip(names, shares, strict=True))
         entropy = relative_entropy(self.fit.posterior, self.fit.as_posteriors().counts)
         return numbers | {"relative entropy": (entropy, *self.relative_entropy_interval)}
 

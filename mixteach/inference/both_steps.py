@@ -1,14 +1,16 @@
 """Intervals that include the uncertainty of the fitted mixture: both steps, resampled."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
 from mixteach.core.checks import FloatArray
 from mixteach.core.subject import TieRule
-from mixteach.inference.estimates import IntervalEstimates
-from mixteach.inference.resampling import Resampling, percentile_interval
+from mixteach.inference import skew
+from mixteach.inference.estimates import IntervalEstimates, as_level
+from mixteach.inference.resampling import Resampling, percentile_interval, require_resamples
 from mixteach.inference.studies import Studies
 
 
@@ -42,19 +44,30 @@ def resampled_estimates(
 def with_first_step(
     conditional: IntervalEstimates, draws: FloatArray, level: float
 ) -> IntervalEstimates:
-    """One study's estimates, with errors and intervals from a column of draws for each.
-
-    No resample holds an event that the study lacks, so the draws alone would be too sure
-    of a rare or skewed outcome. They get the room that the conditional interval leaves for
-    a tail, and neither errors nor intervals are ever less than the conditional ones.
-    """
-    values, errors, intervals = conditional
+    """One study's estimates, with errors and intervals from a column of draws for each."""
+    values, errors, _ = conditional
     # A nearly singular table throws a draw far out, which would swamp a standard deviation.
     spread = np.ptp(percentile_interval(draws, 0.95), axis=1) / (2 * ndtri(0.975))
-    # How far each interval reaches, down and up. Independent doubts add as squares.
-    sides, centre = np.array([-1, 1]), values[:, None]
-    resampled = (percentile_interval(draws, level) - centre) * sides
-    fixed = (intervals - centre) * sides
-    for_tail = fixed**2 - (ndtri((1 + level) / 2) * errors[:, None]) ** 2
-    reach = np.fmax(np.sqrt(np.maximum(resampled, 0) ** 2 + np.fmax(for_tail, 0)), fixed)
-    return IntervalEstimates(values, np.fmax(spread, errors), centre + reach * sides)
+    resampled = IntervalEstimates(values, spread, percentile_interval(draws, level)).reach
+    room = skew.room_for_the_tail(conditional, ndtri((1 + level) / 2) * errors[:, None])
+    reach = np.sqrt(np.maximum(resampled, 0) ** 2 + room)
+    return IntervalEstimates.reaching(
+        values,
+        skew.never_shorter(spread, errors),
+        skew.never_shorter(reach, conditional.reach),
+    )
+
+
+class Uncertainty(NamedTuple):
+    """What gives one study's intervals, at any level."""
+
+    conditional: Callable[[float], IntervalEstimates]  # for a stack of that one study
+    draws: FloatArray | None = None  # if both steps were resampled
+    resamples: int = 0
+
+    def at(self, level: float) -> IntervalEstimates:
+        found = self.conditional(as_level(level)).of_study(0)
+        if self.draws is None:
+            return found
+        require_resamples(self.resamples, level)
+        return with_first_step(found, self.draws, level)

@@ -11,6 +11,8 @@ import numpy as np
 from scipy.special import fdtrc, gammaln
 
 from mixteach.core.checks import FloatArray, IntArray
+from mixteach.inference import skew
+from mixteach.inference.estimates import Estimates
 from mixteach.inference.labels import LabelMeans
 
 WELCH, FISHER = "Welch's test", "Fisher's exact test"
@@ -25,20 +27,18 @@ class EqualMeans(NamedTuple):
     p_value: float
 
 
-def equal_means(labels: LabelMeans, study: int = 0) -> EqualMeans:
+def equal_means(
+    labels: LabelMeans, study: int = 0, adjusted: Estimates | None = None
+) -> EqualMeans:
+    """With covariates, `labels` are of what they leave, and `adjusted` has its variance."""
     means, size = labels.means[study], labels.size[study]
     common = np.average(means, weights=size)
-    covariance = labels.covariance[study]
+    covariance = (adjusted or labels).covariance[study]
     counted = np.maximum(size, labels.studies.subjects[study])
     if not labels.studies.binary:
-        # Judge each mean by the variance that it would have at the common mean. What some
-        # classes lose offsets what others gain, but the total is never allowed to fall.
-        change = np.maximum(
-            labels.slope[study] * (common - means), -np.diag(covariance) / 2
-        )
-        if change.sum() > 0:
-            gains = np.maximum(change, 0)
-            covariance = covariance + np.diag(gains * change.sum() / gains.sum())
+        growth, shifts = labels.growth[study], common - means
+        added = skew.variance_at_one_mean(np.diag(covariance), growth, shifts)
+        covariance = covariance + np.diag(added)
     elif len(means) > 1 and 0 < min(common, 1 - common) * counted.min() < PLENTY:
         whole = np.maximum(size.round(), 1)
         p_value = _fisher((means * whole).round().astype(np.int64), whole.astype(np.int64))

@@ -15,6 +15,8 @@ from scipy.special import stdtrit
 
 from mixteach.core.checks import FloatArray
 
+SIDES = np.array([-1, 1])
+
 
 def class_pairs(classes: int) -> list[tuple[int, int]]:
     """(later, earlier) for every contrast, in the order in which they are reported."""
@@ -44,6 +46,17 @@ class IntervalEstimates(NamedTuple):
     values: FloatArray
     errors: FloatArray
     intervals: FloatArray  # the two ends are on the last axis
+
+    @classmethod
+    def reaching(
+        cls, values: FloatArray, errors: FloatArray, reach: FloatArray
+    ) -> "IntervalEstimates":
+        return cls(values, errors, values[..., None] + reach * SIDES)
+
+    @property
+    def reach(self) -> FloatArray:
+        """How far each interval goes down from its value, and how far up."""
+        return (self.intervals - self.values[..., None]) * SIDES
 
     def of_study(self, study: int) -> "IntervalEstimates":
         return IntervalEstimates(*(part[study] for part in self))
@@ -79,8 +92,7 @@ class Estimates:
         values = self.means @ quantities(self.means.shape[1]).T
         errors = np.sqrt(_variances(self.covariance))
         reach = errors * self.critical_values(level)
-        ends = np.stack([values - reach, values + reach], axis=-1)
-        return IntervalEstimates(values, errors, ends)
+        return IntervalEstimates.reaching(values, errors, reach[..., None])
 
 
 def correlation(covariance: FloatArray) -> FloatArray:

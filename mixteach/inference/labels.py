@@ -1,19 +1,14 @@
-"""The outcome's mean in each assigned class, and how far chance could have moved it.
-
-With a rare or skewed outcome, a class that happens to miss the high values shows both a low
-mean and a small variance. So a mean is judged by the variance that it would have where the
-truth is supposed to lie, as in Wilson's interval for a risk.
-"""
+"""The outcome's mean in each assigned class, and how far chance could have moved it."""
 
 from functools import cached_property
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
-from mixteach.inference.studies import Studies, dot
+from mixteach.inference import skew
+from mixteach.inference.studies import Studies, dot, pooled
 
 FEW = 10  # events, or non-events: too few to show what the weights and clusters cost
-EVIDENT = 3  # standard errors: a skewness within this many is taken to be chance
 
 
 class LabelMeans:
@@ -40,10 +35,10 @@ class LabelMeans:
 
         # One subject shows no spread, so a class of one borrows that of the others.
         with np.errstate(invalid="ignore", over="ignore"):
-            pooled = _pooled(self.variance * studies.units, studies.units - 1)
-        self.variance[...] = np.where(alone, pooled, self.variance)
+            others = pooled(self.variance * studies.units, studies.units - 1)
+        self.variance[...] = np.where(alone, others, self.variance)
         if studies.binary:  # nor does a class with no events: credit it with half of one
-            overall = _pooled(self.means, studies.subjects)
+            overall = pooled(self.means, studies.subjects)
             half = np.minimum(0.5 / (studies.subjects + 1), overall * (1 - overall))
             least = np.where(self._constant, half * (1 - half) / self.size, 0)
             np.maximum(self.variance, least, out=self.variance)
@@ -70,41 +65,16 @@ class LabelMeans:
         return studies.subjects / np.maximum(effect, np.where(trusted, 1e-9, 1))
 
     @cached_property
-    def slope(self) -> FloatArray:
-        """How fast each mean's variance grows as the mean does: 0 unless there is skew."""
-        share, subjects = self.studies.share, self.studies.subjects
-        squares = self._residuals**2
-        second, third = dot(share, squares), dot(share, squares * self._residuals)
-        own = np.where(self._constant, 0, third / np.maximum(second, 1e-100) ** 1.5)
-        shared = _pooled(own, subjects * ~self._constant)
-        own = np.where(abs(own) > EVIDENT * np.sqrt(6 / subjects), own, 0)
-        chance = EVIDENT * np.sqrt(6 / subjects.sum(axis=1, keepdims=True))
-        shared = np.where(abs(shared) > chance, shared, 0)
-        skewness = np.where(abs(own) > abs(shared), own, shared)
-        # About one subject in skewness² lies in the tail. A class that expects few such
-        # may have met none, and its own spread then says little.
-        in_tail = self.size / np.maximum(skewness**2, 1e-9)
-        borrowed = np.sqrt(_pooled(second, subjects)) * np.exp(-in_tail / 4)
-        return skewness * np.maximum(np.sqrt(second), borrowed) / self.size
-
-    def spreads(self, z: float) -> tuple[FloatArray, FloatArray]:
-        """The standard error of each mean at the lower end of its interval, and the upper.
-
-        An end lies z such errors from the mean, which makes a quadratic equation.
-        """
-        if self.studies.binary:
-            risk, size = self.means.clip(0, 1), self.size
-            lean = z * (0.5 - risk) / (size + z**2)
-            middle = np.sqrt(size * risk * (1 - risk) + z**2 / 4) / (size + z**2)
-            return middle - lean, middle + lean
-        below, above = (z * np.maximum(side * self.slope, 0) / 2 for side in (-1, 1))
-        return (
-            below + np.sqrt(below**2 + self.variance),
-            above + np.sqrt(above**2 + self.variance),
+    def growth(self) -> FloatArray:
+        return skew.variance_growth(
+            self.studies, self._residuals, self._constant, self.size
         )
 
-
-def _pooled(values: FloatArray, weights: FloatArray) -> FloatArray:
-    """(B, 1): the weighted average over the assigned classes."""
-    with np.errstate(invalid="ignore"):
-        return (values * weights).sum(1, keepdims=True) / weights.sum(1, keepdims=True)
+    def spreads(self, z: float) -> tuple[FloatArray, FloatArray]:
+        """How far each mean's interval reaches down, and how far up, divided by z."""
+        if not self.studies.binary:
+            return skew.errors_at_the_ends(self.variance, self.growth, z)
+        risk, size = self.means.clip(0, 1), self.size  # Wilson's interval
+        lean = z * (0.5 - risk) / (size + z**2)
+        middle = np.sqrt(size * risk * (1 - risk) + z**2 / 4) / (size + z**2)
+        return middle - lean, middle + lean

@@ -10,7 +10,7 @@ from mixteach.core.checks import FloatArray
 from mixteach.display.colours import CLASS_MARKERS, GREY, class_colour
 from mixteach.display.words import visible
 from mixteach.inference.estimates import IntervalEstimates
-from mixteach.inference.showing import odds_ratio_format, p_text
+from mixteach.inference.showing import interval_frame, odds_ratio_format, p_text
 from mixteach.inference.third_step import CONDITIONAL, ThirdStep
 
 if TYPE_CHECKING:
@@ -46,6 +46,12 @@ class ClassRegression(ThirdStep):
     @property
     def hard_coefficients(self) -> "pd.DataFrame":
         return self._by_class(self.hard.values)
+
+    def conf_int(self, level: float | None = None) -> "pd.DataFrame":
+        """The ends of the `coefficients`' intervals, by default at this result's level."""
+        ends = self._at_level(self.level if level is None else level).intervals
+        by_term = ends.reshape(-1, len(self.terms), 2).swapaxes(0, 1)
+        return interval_frame(by_term, self.terms, self.class_names[1:])
 
     def _by_class(self, values: FloatArray) -> "pd.DataFrame":
         import pandas as pd

@@ -1,5 +1,6 @@
 """`class_regression`: who is in each class, corrected for classification error."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from mixteach.core.subject import TieRule
 from mixteach.files import read_posteriors
 from mixteach.inference.batches import Seed
 from mixteach.inference.bch import require_solvable
-from mixteach.inference.both_steps import resampled_estimates, with_first_step
+from mixteach.inference.both_steps import Uncertainty, resampled_estimates
 from mixteach.inference.design import sampled
 from mixteach.inference.estimates import IntervalEstimates, as_level
 from mixteach.inference.multinomial import Multinomial, maximise
@@ -112,23 +113,27 @@ def regress(
     counted = posteriors.weights is None or design.frequencies is not None
     subjects = counts["n"] if counted and design.clusters is None else None
     hard_beta, hard_covariance = _estimate(study, terms, names, subjects, corrected=False)
-    hard = _intervals(hard_beta, hard_covariance, terms, study, level)
+    hard = _wald(hard_beta, hard_covariance, terms, study.most_freedom, level).of_study(0)
     beta, covariance = _estimate(study, terms, names, subjects, corrected=True)
-    found, failed = _intervals(beta, covariance, terms, study, level), 0
+    doubt, failed = (
+        Uncertainty(partial(_wald, beta, covariance, terms, study.most_freedom)),
+        0,
+    )
     if fit is not None:
         run = Resampling(fit, resamples, level, seed, progress, design.clusters)
         (draws,) = resampled_estimates(run, [lambda s: _draws(s, terms)], study, rule)
         failed = run.count_failures(len(draws))
-        found = _without_false_bounds(with_first_step(found, draws, level), terms)
+        doubt = doubt._replace(draws=draws, resamples=resamples)
     return ClassRegression(
         terms.names,
-        found,
+        _bounded(doubt, terms, level),
         hard,
         _no_effect(hard_beta, hard_covariance, study.most_freedom),
         level=level,
         **counts,
         resamples=0 if fit is None else resamples,
         failed=failed,
+        _at_level=partial(_bounded, doubt, terms),
     )
 
 
@@ -180,12 +185,15 @@ def _errors(covariance: FloatArray, terms: Terms) -> FloatArray:
     return np.sqrt(np.einsum("ij,ij->j", change, covariance @ change))
 
 
-def _intervals(
-    beta: FloatArray, covariance: FloatArray, terms: Terms, study: Studies, level: float
+def _wald(
+    beta: FloatArray, covariance: FloatArray, terms: Terms, freedom: float, level: float
 ) -> IntervalEstimates:
-    values, errors = (beta @ terms.to_own_units).ravel(), _errors(covariance, terms)
-    reach = stdtrit(min(study.most_freedom, 1e9), (1 + level) / 2) * errors
-    return IntervalEstimates(values, errors, np.c_[values - reach, values + reach])
+    values, errors = (
+        (beta @ terms.to_own_units).reshape(1, -1),
+        _errors(covariance, terms)[None],
+    )
+    reach = stdtrit(min(freedom, 1e9), (1 + level) / 2) * errors
+    return IntervalEstimates.reaching(values, errors, reach[..., None])
 
 
 def _draws(studies: Studies, terms: Terms) -> FloatArray:
@@ -195,9 +203,11 @@ def _draws(studies: Studies, terms: Terms) -> FloatArray:
     return np.where(studies.solvable[:, None], draws, np.nan)
 
 
-def _without_false_bounds(found: IntervalEstimates, terms: Terms) -> IntervalEstimates:
+def _bounded(doubt: Uncertainty, terms: Terms, level: float) -> IntervalEstimates:
     """An end that separated resamples set says only where their search stopped."""
-    values, errors, intervals = found
+    values, errors, intervals = found = doubt.at(level)
+    if doubt.draws is None:
+        return found
     change = np.resize([0, *terms.change], len(values))
     open_ended = abs(intervals - values[:, None]) * change[:, None] > UNBOUNDED
     return IntervalEstimates(

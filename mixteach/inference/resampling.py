@@ -22,6 +22,14 @@ def is_fit(source: Any) -> bool:
     return hasattr(source, "refit")
 
 
+def require_resamples(resamples: int, level: float) -> int:
+    """With too few, an interval's ends would lie beyond the most extreme of them."""
+    fewest = round(2 / (1 - as_level(level))) - 1
+    if fewest > MOST_RUNS:
+        raise ValueError(f"level is {level}, too near 1 for a bootstrap; give less.")
+    return as_count(resamples, "resamples", fewest, MOST_RUNS)
+
+
 @dataclass(frozen=True)
 class Batch:
     """Refits that succeeded, with the original fit's class labels."""
@@ -46,11 +54,7 @@ class Resampling:
         progress: bool,
         clusters: IntArray | None = None,
     ) -> None:
-        # With fewer, the interval's ends would lie beyond the most extreme resamples.
-        fewest = round(2 / (1 - as_level(level))) - 1
-        if fewest > MOST_RUNS:
-            raise ValueError(f"level is {level}, too near 1 for a bootstrap; give less.")
-        self.resamples = as_count(resamples, "resamples", fewest, MOST_RUNS)
+        self.resamples = require_resamples(resamples, level)
         self.frequencies = fit.as_posteriors().counts  # the subjects in each of its rows
         self._clusters = clusters
         self._fit, self._progress = fit, progress

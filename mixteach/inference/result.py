@@ -1,19 +1,26 @@
 """What a three-step analysis returns, and how it reads."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
+from mixteach.display.words import visible
 from mixteach.inference.equal_means import FISHER
-from mixteach.inference.estimates import quantity_names
 from mixteach.inference.ratios import RiskRatio
-from mixteach.inference.showing import number_format, p_text, ratio_text
+from mixteach.inference.showing import interval_frame, number_format, p_text, ratio_text
 from mixteach.inference.third_step import CONDITIONAL, ThirdStep
 
 if TYPE_CHECKING:
     import pandas as pd
+
+ADJUSTED = (
+    "Each mean is what the class would show with the covariates of all subjects together. "
+    "A covariate is taken to have one effect in every class, and to act on the record only "
+    "through the class."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,6 +45,14 @@ class Contrast:
         )
 
 
+class Effect(NamedTuple):
+    """What a rise of 1 in a covariate's term adds to the outcome, within any class."""
+
+    estimate: float
+    standard_error: float
+    interval: tuple[float, float]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class ThreeStep(ThirdStep):
     """Corrected class means. What cannot be estimated is NaN."""
@@ -48,6 +63,7 @@ class ThreeStep(ThirdStep):
     intervals: FloatArray  # (K, 2)
     contrasts: tuple[Contrast, ...]  # every later class minus every earlier one
     risk_ratios: tuple[RiskRatio, ...]  # of the same pairs, if the outcome is 0 or 1
+    effects: dict[str, Effect]  # by term, of the covariates that were adjusted for
     test: str  # the name of the test that all classes have one mean
     statistic: float  # F; Fisher's test has none
     degrees_of_freedom: tuple[int, float]
@@ -99,40 +115,62 @@ class ThreeStep(ThirdStep):
             )
         return f"{what} {why}"
 
+    def conf_int(self, level: float | None = None) -> "pd.DataFrame":
+        """The ends of the means' intervals, by default at this result's level."""
+        ends = self._at_level(self.level if level is None else level).intervals
+        return interval_frame(ends[: len(self.means)], ["mean"], self.class_names)
+
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each class mean, contrast and risk ratio."""
+        """A row for each class mean, contrast, risk ratio and covariate's effect."""
         import pandas as pd
 
+        rows = {name: numbers for name, numbers, _ in self._rows()}
         columns = ["estimate", "standard_error", "low", "high"]
-        return pd.DataFrame.from_dict(self._numbers(), orient="index", columns=columns)
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 
-    def _numbers(self) -> dict[str, tuple[float, ...]]:
-        rows = [
-            *zip(self.means, self.standard_errors, *self.intervals.T, strict=True),
-            *((c.estimate, c.standard_error, *c.interval) for c in self.contrasts),
-        ]
-        numbers = dict(zip(quantity_names(self.class_names), rows, strict=True))
+    def _rows(self) -> Iterator[tuple[str, tuple[float, ...], Callable[[float], str]]]:
+        """Each row's name, its four numbers, and how to write them."""
+        names, in_units = (
+            self.class_names,
+            number_format(self.intervals, self.standard_errors),
+        )
+        for name, *numbers in zip(
+            names, self.means, self.standard_errors, *self.intervals.T, strict=True
+        ):
+            yield name, (*numbers,), in_units
+        for gap in self.contrasts:
+            yield gap.name, (gap.estimate, gap.standard_error, *gap.interval), in_units
         for ratio in self.risk_ratios:
-            name = " / ".join(self.class_names[k] for k in ratio.classes)
-            numbers[name] = ratio.estimate, np.nan, *ratio.interval
-        return numbers
+            name = " / ".join(names[k] for k in ratio.classes)
+            yield name, (ratio.estimate, np.nan, *ratio.interval), ratio_text
+        for term, (estimate, error, ends) in self.effects.items():
+            yield (
+                f"effect of {term}",
+                (estimate, error, *ends),
+                number_format(ends, [error]),
+            )
 
     def _title(self) -> str:
-        what = "risks" if self.risk_ratios else "means"
-        return f"{self.method.upper()} three-step {what} of {self._subjects('outcome')}"
+        what = "adjusted " * bool(self.effects) + ("risks" if self.risk_ratios else "means")
+        lacking = "outcome or covariate" if self.effects else "outcome"
+        return f"{self.method.upper()} three-step {what} of {self._subjects(lacking)}"
 
     def _table(self) -> tuple[list[str], list[list[str]]]:
-        in_units = number_format(self.intervals, self.standard_errors)
-        rows: list[list[str]] = []
-        for name, (estimate, error, low, high) in self._numbers().items():
-            is_ratio = len(rows) >= len(self.means) + len(self.contrasts)
-            show = ratio_text if is_ratio else in_units
-            spread = "" if is_ratio else show(error)
-            rows.append([name, show(estimate), spread, f"{show(low)} to {show(high)}"])
+        rows = []
+        for name, (estimate, error, low, high), show in self._rows():
+            spread = "" if show is ratio_text else show(error)
+            rows.append(
+                [visible(name), show(estimate), spread, f"{show(low)} to {show(high)}"]
+            )
         return ["", "estimate", "SE", self._interval_heading()], rows
 
     def _notes(self) -> list[str]:
-        return [self._verdict(), self._basis(), self.disagreement]
+        return [
+            self._verdict(),
+            ADJUSTED * bool(self.effects),
+            self._basis(),
+            self.disagreement,
+        ]
 
     def _verdict(self) -> str:
         if np.isnan(self.p_value):

@@ -1,9 +1,24 @@
-"""How results are shown: how many digits a number deserves."""
+"""How results are shown: their frame of intervals, and the digits that numbers deserve."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def interval_frame(
+    ends: np.ndarray, parameters: Sequence[str], classes: Sequence[str]
+) -> "pd.DataFrame":
+    """Ends shaped parameters × classes × 2, laid out as a fit's `conf_int()` is."""
+    import pandas as pd
+
+    columns = [f"{name} {end}" for name in classes for end in ("lower", "upper")]
+    rows = pd.Index(parameters, name="parameter")
+    return pd.DataFrame(ends.reshape(len(rows), -1), rows, columns)
 
 
 def number_format(values: ArrayLike, errors: ArrayLike) -> Callable[[float], str]:

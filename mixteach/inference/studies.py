@@ -99,6 +99,12 @@ def shares(membership: FloatArray, weights: FloatArray) -> FloatArray:
     return counted
 
 
+def pooled(values: FloatArray, weights: FloatArray) -> FloatArray:
+    """(B, 1): the weighted average over the assigned classes."""
+    with np.errstate(invalid="ignore"):
+        return (values * weights).sum(1, keepdims=True) / weights.sum(1, keepdims=True)
+
+
 def inverse(matrices: FloatArray, usable: Flags) -> FloatArray:
     """The inverse of each usable matrix, and NaN in place of the others."""
     inverses = np.full(matrices.shape, np.nan)

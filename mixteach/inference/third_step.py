@@ -1,6 +1,6 @@
 """What every corrected analysis says of its subjects and of its intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from mixteach.display.table import Tabulated
 from mixteach.display.words import counted
+from mixteach.inference.estimates import IntervalEstimates
 from mixteach.inference.studies import Studies
 from mixteach.posteriors import Posteriors
 
@@ -24,6 +25,7 @@ class ThirdStep(Tabulated):
     clusters: int  # 0 when the subjects are independent
     resamples: int  # 0 when the posteriors were held fixed
     failed: int  # resamples that gave no estimate
+    _at_level: Callable[[float], IntervalEstimates]
 
     @property
     def conditional(self) -> bool:

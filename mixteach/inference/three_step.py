@@ -1,6 +1,8 @@
 """`three_step`: class means of an outside outcome, corrected for classification error."""
 
 import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -8,11 +10,12 @@ import numpy as np
 from mixteach.core.checks import FloatArray
 from mixteach.core.subject import TieRule
 from mixteach.files import read_posteriors
+from mixteach.inference.adjusted import Adjusted
 from mixteach.inference.batches import Seed
 from mixteach.inference.bch import bch_intervals, bch_means, require_solvable
-from mixteach.inference.both_steps import resampled_estimates, with_first_step
+from mixteach.inference.both_steps import Uncertainty, resampled_estimates
 from mixteach.inference.design import sampled
-from mixteach.inference.equal_means import equal_means
+from mixteach.inference.equal_means import EqualMeans, equal_means
 from mixteach.inference.estimates import (
     IntervalEstimates,
     as_level,
@@ -24,11 +27,11 @@ from mixteach.inference.labels import LabelMeans
 from mixteach.inference.ml import ml_intervals, ml_means
 from mixteach.inference.ratios import risk_ratios
 from mixteach.inference.resampling import RESAMPLES, Resampling, is_fit
-from mixteach.inference.result import Contrast, ThreeStep
+from mixteach.inference.result import Contrast, Effect, ThreeStep
 from mixteach.inference.studies import Studies
 from mixteach.inference.third_step import tally
 from mixteach.posteriors import Posteriors
-from mixteach.tables import InputError, Option, asks
+from mixteach.tables import Column, InputError, Option, Terms, asks
 
 Method = Literal["bch", "ml"]
 
@@ -44,6 +47,7 @@ def three_step(
     weight_type: str | None = None,
     clusters: Any = None,
     *,
+    adjust: Any = None,
     method: Method = "bch",
     id: str | None = None,
     missing: Any = None,
@@ -63,6 +67,9 @@ def three_step(
     They are matched to the subjects by id. `weight_type` is "frequency" or "sampling". An
     outcome of NaN, or of a code in `missing`, leaves that subject out.
 
+    `adjust` gives covariates, as for `class_regression`. The classes are then compared at
+    the same values of those: their averages over all the subjects.
+
     Both methods assume that, within a class, the outcome is independent of the record used
     to classify. The means and intervals of "ml" also take it to be normal in each class.
 
@@ -75,9 +82,12 @@ def three_step(
             f"data, the third argument, is the text {data!r}",
             *("give a table there, and name the method, as in ", Option("method", data)),
         )
+    if isinstance(adjust, list | tuple) and not adjust:
+        adjust = None
     posteriors = read_posteriors(
         source,
         outcome=outcome,
+        covariates=adjust,
         data=data,
         weights=weights,
         weight_type=weight_type,
@@ -86,7 +96,10 @@ def three_step(
         missing=missing,
     )
     fit = source if is_fit(source) and resamples else None
-    result = correct(posteriors, fit, method, ties, level, resamples, seed, progress)
+    covariates = () if adjust is None else posteriors.covariates
+    result = correct(
+        posteriors, fit, method, ties, level, resamples, seed, progress, covariates
+    )
     for caution in result.cautions:
         warnings.warn(caution, stacklevel=3)
     return result
@@ -101,10 +114,13 @@ def correct(
     resamples: int = RESAMPLES,
     seed: Seed = 0,
     progress: bool = True,
+    adjust: Sequence[Column] = (),
 ) -> ThreeStep:
     """`three_step` for posteriors that carry their outcome, and any `fit` to repeat."""
     if method not in ("bch", "ml"):
         raise ValueError(f'method is {method!r}; give "bch" or "ml".')
+    if adjust and method == "ml":
+        raise InputError("Only BCH can adjust", "give ", Option("method", "bch"))
     as_level(level)
     classes, values = posteriors.posterior.shape[1], posteriors.outcome
     if classes > MAX_CLASSES:
@@ -114,12 +130,16 @@ def correct(
         )
     if values is None:
         raise InputError("There is no outcome", "give one with ", Option("outcome"))
-    absent = np.isnan(values)
+    for one in adjust:
+        if np.array_equal(one.values, values, equal_nan=True):
+            raise InputError(f"{one.name} is the outcome itself", "leave it out of adjust")
+    absent = np.isnan([values, *(one.values for one in adjust)]).sum(axis=0) > 0
     weights, design = sampled(posteriors, ~absent)
     seen = values[weights > 0]
     if not seen.size:
+        what = "outcome, or a covariate," if adjust else "outcome"
         raise InputError(
-            "outcome is missing for every subject", "give at least some values"
+            f"{what} is missing for every subject", "give at least some values"
         )
     # Work on a scale of 0 to 1, so that neither units nor an offset can cost precision.
     risks = bool(((seen == 0) | (seen == 1)).all())
@@ -131,44 +151,67 @@ def correct(
     study = Studies.stack(posteriors.posterior[None], standard, weights, rule, design)
     require_solvable(study, " with an outcome" if absent.any() else "")
     _require_clusters(study)
-    labels = LabelMeans(study)
-    found = bch_intervals(labels, level) if method == "bch" else _ml(study, level)
-    found, failed = found.of_study(0), 0
+    terms = Terms(adjust, weights) if adjust else None
+    estimator, conditional, test = _analysis(study, method, terms)
+    doubt, failed = Uncertainty(conditional), 0
     if fit is not None:
+        conditional(level)  # what cannot be estimated is refused before the long wait
         run = Resampling(fit, resamples, level, seed, progress, design.clusters)
-        estimator = bch_means if method == "bch" else ml_means
         (draws,) = resampled_estimates(run, [estimator], study, rule)
         failed = run.count_failures(len(draws))
-        found = with_first_step(found, draws @ quantities(classes).T, level)
+        doubt = Uncertainty(conditional, draws, resamples)
 
-    points, errors, intervals = (part * unit for part in found)
-    means = points[:classes] + low
-    contrasts = tuple(
-        Contrast(
-            pair,
-            float(points[row]),
-            float(errors[row]),
-            (*intervals[row].tolist(),),
-            level,
-            conditional=fit is None,
-            name=quantity_names(posteriors.class_names)[row],
-        )
-        for row, pair in enumerate(class_pairs(classes), start=classes)
-    )
+    at_level = partial(_in_units, doubt, classes, low, unit)
+    points, errors, intervals = found = at_level(level)
+    rows = [Effect(a, b, (c, d)) for a, b, c, d in np.column_stack(found).tolist()]
+    names, pairs = quantity_names(posteriors.class_names), class_pairs(classes)
     return ThreeStep(
         method,
-        means,
+        points[:classes],
         errors[:classes],
-        intervals[:classes] + low,
-        contrasts,
+        intervals[:classes],
+        tuple(
+            Contrast(pair, *rows[row], level, fit is None, names[row])
+            for row, pair in enumerate(pairs, start=classes)
+        ),
         risk_ratios(found, classes) if risks else (),
-        *equal_means(labels),
+        dict(zip(terms.names[1:] if terms else (), rows[len(names) :], strict=True)),
+        *test,
         level=level,
         **tally(posteriors, study, absent),
         resamples=0 if fit is None else resamples,
         failed=failed,
-        cautions=_outside_range(means, low, high, posteriors.class_names),
+        cautions=_outside_range(points[:classes], low, high, posteriors.class_names),
+        _at_level=at_level,
     )
+
+
+def _analysis(
+    study: Studies, method: Method, terms: Terms | None
+) -> tuple[
+    Callable[[Studies], FloatArray], Callable[[float], IntervalEstimates], EqualMeans
+]:
+    """How to estimate from resamples, how to make conditional intervals, and the test."""
+    if terms:
+        adjusted = Adjusted(study, terms)
+        adjusted.require_an_answer()
+        hard = adjusted.of_labels()
+        test = equal_means(hard.labels, adjusted=hard.estimates())
+        return lambda studies: Adjusted(studies, terms).values, adjusted.intervals, test
+    labels, rows = LabelMeans(study), quantities(study.tau.shape[1]).T
+    means = bch_means if method == "bch" else ml_means
+    conditional = partial(bch_intervals, labels) if method == "bch" else partial(_ml, study)
+    return lambda studies: means(studies) @ rows, conditional, equal_means(labels)
+
+
+def _in_units(
+    doubt: Uncertainty, classes: int, low: float, unit: float, level: float
+) -> IntervalEstimates:
+    """From the scale of 0 to 1. The means come first, and only they have an offset."""
+    values, errors, intervals = (part * unit for part in doubt.at(level))
+    values[:classes] += low
+    intervals[:classes] += low
+    return IntervalEstimates(values, errors, intervals)
 
 
 def _require_clusters(study: Studies) -> None:

@@ -2,7 +2,7 @@
 
 It leaves out the error of that model's fit, which matters less the clearer the classes are.
 The limits here come from simulated fitted studies: see "The report's rule" in
-docs/inference.md, and tools/coverage_table.py.
+docs/methods/inference.md, and tools/coverage_table.py.
 """
 
 import numpy as np

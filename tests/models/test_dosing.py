@@ -274,3 +274,16 @@ def test_simulations_follow_the_model():
     assert_allclose(found.mean(axis=0), right.mean(axis=0), 0, 0.04)
     assert_allclose(np.cov(found.T), np.cov(right.T), 0.05, 0.02)
     assert (drawn.data.samples.below == (found.ravel() == np.log(0.05))).all()
+
+
+def test_residuals_are_standard_normal():
+    block = held(load_tablets(), route="oral", random=BOTH, limit=0.05).of(
+        np.arange(1200) % 120
+    )
+    own, shared = (
+        np.log([[30]]),
+        np.array([np.log(70), np.log(1.8), 0.25, 0.2, np.log(0.2)]),
+    )
+    drawn = block.simulate(own, shared, np.zeros(1200, int), np.random.default_rng(0))
+    found = drawn.residuals(own, shared)["log clearance"]
+    assert_allclose(np.quantile(found, [0.1, 0.5, 0.9]), norm.ppf([0.1, 0.5, 0.9]), 0, 0.12)

@@ -225,13 +225,28 @@ class Clearance(Block):
         visits = Visits(subject, time, np.exp(value), np.empty((0, len(time))))
         return visits.summaries("concentration", samples.subjects)
 
+    def residuals(self, own: FloatArray, shared: FloatArray) -> dict[str, FloatArray]:
+        """How hard each subject pulls on log CL, over the root of their information."""
+        nudged = own[:, None, :, None] + np.array([-0.01, 0.01])[:, None, None]
+        before, after = self.differentiate(nudged, shared[:, None, None, None])[1][0]
+        information = np.where(before > after, (before - after) / 0.02, np.nan)
+        return {"log clearance": (before + after) / 2 / np.sqrt(information)}
+
     def rivals(self) -> dict[str, Block]:
-        if "volume" in self.random:
-            return {}
-        random = [*self.random, "volume"]
-        rival = Clearance(self.route, random, self.limit, self.flip_flop)
-        rival.curve, rival.of_records = self.curve, self.of_records
-        return {f"random={random}": rival.taking(self.data.samples)}
+        samples, wider = self.data.samples, [*self.random, "volume"]
+        rivals = {}
+        if "volume" not in self.random:
+            rivals[f"random={wider}"] = Clearance(
+                self.route, wider, self.limit, self.flip_flop
+            )
+        if not self.oral and samples.past.elapsed.all() and not samples.past.duration.any():
+            rivals['route="oral"'] = Clearance("oral", self.random, self.limit)
+        for rival in rivals.values():
+            rival.curve, rival.of_records = (
+                rough.curve(samples, rival.oral),
+                self.of_records,
+            )
+        return {change: rival.taking(samples) for change, rival in rivals.items()}
 
     def plot(self, axes: "Axes", classes: Classes) -> None:
         draw_concentrations(axes, self.data.samples, classes)

@@ -52,7 +52,7 @@ def log_density(samples: Samples, at: Kinetics, oral: bool) -> tuple[FloatArray,
     table = np.tile(np.reshape(columns, (len(at), -1)), len(sides))
     whose, side = np.tile(subject.ravel(), len(sides)), sides.repeat(subject.size)
     entries = np.bincount(samples.subject[samples.past.sample])[whose]
-    batch = entries.cumsum() * len(fine_grid(varying.sum()).nodes) // CELLS
+    batch = entries.cumsum(dtype=float) * len(fine_grid(varying.sum()).nodes) // CELLS
     found = np.empty((1 + len(at), len(whose)))
     with np.errstate(all="ignore"):  # far from the peak, a node may overflow
         for part in np.split(np.arange(len(whose)), np.flatnonzero(np.diff(batch)) + 1):

@@ -230,7 +230,7 @@ def _from_table(
 def _is_padding(rows: Rows, name: str) -> bool:
     """Saved row names, or the nameless empty column that a closing separator leaves."""
     nameless = name.casefold().startswith("unnamed")
-    return is_row_names(name) or (nameless and np.isnan(rows.numbers(name)).all())
+    return is_row_names(name) or (nameless and bool(np.isnan(rows.numbers(name)).all()))
 
 
 def _with_values(

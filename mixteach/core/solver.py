@@ -50,7 +50,7 @@ def best_shares(f: FloatArray) -> FloatArray:
     for _ in range(200):
         ratio = f / (f @ shares)[:, None]
         # To second order, the best shares x minimise |(ratio − 2) x| with Σx = 1.
-        triangle = np.linalg.qr(ratio - 2, mode="r") / np.sqrt(subjects)
+        triangle = _triangle(ratio, 2) / np.sqrt(subjects)
         system = np.vstack([triangle, np.ones(classes)])
         target = nnls(system, np.eye(len(system))[-1], maxiter=100 * classes)[0]
         target /= target.sum()
@@ -62,11 +62,18 @@ def best_shares(f: FloatArray) -> FloatArray:
     return shares
 
 
+def _triangle(rows: FloatArray, less: float) -> FloatArray:
+    """R in the QR factors of `rows − less`, by blocks that fit the processor's cache."""
+    blocks = np.array_split(rows, 1 + len(rows) // 20_000)
+    stacked = np.vstack([np.linalg.qr(block - less, mode="r") for block in blocks])
+    return np.linalg.qr(stacked, mode="r")
+
+
 def undetermined(f: FloatArray, shares: FloatArray) -> NDArray[np.bool_]:
     """Which shares can trade against others and leave every marginal density as it is."""
     ratio = f / (f @ shares)[:, None]
     in_play = ratio.mean(axis=0) > 1 - 1e-7  # any other class would cost likelihood
-    _, sizes, directions = np.linalg.svd(np.linalg.qr(ratio[:, in_play], mode="r"))
+    _, sizes, directions = np.linalg.svd(_triangle(ratio, 0)[:, in_play])
     flat_directions = directions[np.sum(sizes > 1e-11 * sizes[0]) :]
     flat = np.zeros_like(in_play)
     flat[in_play] = (abs(flat_directions) > 1e-6).any(axis=0)

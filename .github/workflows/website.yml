@@ -1,4 +1,4 @@
-# Publishes the course on GitHub Pages. First set Settings ▸ Pages ▸ Source to GitHub Actions.
+# Publishes the course and its manual on GitHub Pages. First set Settings ▸ Pages ▸ Source to GitHub Actions.
 name: Website
 
 on:
@@ -20,10 +20,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: pip install .
+      - run: pip install ".[manual]"
       - run: mixteach site _site
       - name: Publish only a site that has its own Pyodide
         run: ls _site/pyodide-*/pyodide.asm.wasm
+      - run: sphinx-build -W -d _doctrees docs _site/manual
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _site

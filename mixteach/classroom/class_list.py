@@ -22,7 +22,7 @@ _NOT_STUDENTS = ("points possible", "student, test")  # rows that Canvas adds
 _NO_HEADING = re.compile(r"\S+@\S+|[^\W\d]*\d{3,}\w*")  # but an address or an id
 _SAVED_AS_A_DECIMAL = re.compile(r"(\d+)[.,]0")
 _UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_ROUNDED = re.compile(r"\d[.,]\d+E\+[1-9]\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,6 +40,14 @@ def test_a_wrong_part_left_standing_is_one_mistake():
     assert found.score == pytest.approx((0.5 + 1 + 1) / 3)
 
 
+def test_different_mistakes_in_two_parts_are_two():
+    first, _, third = exercise("modal-entropy").question.parts
+    made = [first.mistakes[0], third.mistakes[0]]
+    assert (
+        after("modal-entropy", "{};;{}".format(*(m.answer for m in made))).mistakes == made
+    )
+
+
 def test_a_mistake_carried_into_the_next_part_is_one_mistake():
     assert len(after("own-clearance", "15", "15;0.331").mistakes) == 1
 
@@ -83,6 +91,20 @@ def test_a_part_that_follows_from_one_wrong_answer_among_several_earns_nothing()
     marking = Question("", parts, [], "").mark(["2", "4", "6"])
     assert [one.status for one in marking.verdicts] == ["right", "wrong", "wrong"]
     assert "follows rightly" in marking.verdicts[2].reply
+
+
+@pytest.mark.parametrize("help_", ["hint", "solution"])
+def test_help_comes_before_right_first_time(help_):
+    assert not after("bayes-update", help_, "0.4").right_first_time
+
+
+def test_an_unreadable_answer_is_no_try():
+    assert after("bayes-update", "?").result == "not tried"
+
+
+def test_a_question_without_numbers_is_one_question_whatever_its_variant():
+    found = after("tie-rule", "solution", 1, *exercise("tie-rule", 1).answers)
+    assert (found.result, found.score) == ("solved after the solution", 0)
 
 
 def test_hints_read_again_are_not_counted_again():

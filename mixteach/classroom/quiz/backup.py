@@ -148,9 +148,10 @@ def _quiz(quiz: Quiz, id_: int, bank: Bank) -> Fields:
             {"id": next(bank.ids), "slot": slot, "page": 1, "maxmark": sum(pool.marks)}
             | {"question_set_reference": reference | {"filtercondition": json.dumps(drawn)}}
         )
-    # Some questions are the same for all, so solutions wait for the closing date, if any.
-    solutions = _ONCE_CLOSED if quiz.due else _AFTERWARDS
+    # Some questions are the same for all, so solutions wait for the closing date.
+    solutions = _ONCE_CLOSED if quiz.due or quiz.hidden else _AFTERWARDS
     return {
+        "intro": "<p>After your attempt, point at the mark by a box for its feedback.</p>",
         "timeopen": 0,
         "timeclose": _seconds(quiz.due),
         "overduehandling": "autosubmit",

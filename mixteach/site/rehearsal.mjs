@@ -21,5 +21,7 @@ const pyodide = await startInterpreter(loadPyodide, manifest, {
   read: (address) => new Uint8Array(readFileSync(address)),
   forget() {},
 });
+// Before any import: the rehearsal itself needs NumPy.
+pyodide.runPython("import sys; sys.dont_write_bytecode = False");
 const made = pyodide.pyimport("mixteach.site.rehearsal").rehearse(pyodide.toPy(modules));
 writeFileSync("made.zip", made.toJs());

@@ -20,7 +20,6 @@ _HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 def rehearse(modules: Iterable[str]) -> bytes:
     """Import these. Gives a zip of the files that this made, and of early.json."""
-    sys.dont_write_bytecode = False
     tried = set()  # an import that fails, as one for Windows does, needs its file too
 
     def note(event: str, given: tuple[str, ...]) -> None:

@@ -82,12 +82,13 @@ class Explorer(Panel):
         with ONE_AT_A_TIME:
             save_as(Path(path), self.picture.save(self.values, kind), (".png", ".svg"))
 
-    def opening(self) -> Message:
+    def opening(self, view: View = STORED) -> Message:
+        frame = self.frame if view == STORED else self.picture.frame(self.values, view)
         return {
             "controls": self._described(),
             "example": self._settings(self._example),
             "refits": self.picture.refits,
-            "frame": _for_page(self.frame, self._settings(self.values)),
+            "frame": _for_page(frame, self._settings(self.values)),
         }
 
     def answer(self, message: Message) -> Message:

@@ -21,7 +21,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mixteach.display.packet import Packet
 from mixteach.display.prose import markdown_html
+from mixteach.explorers.explorer import Explorer
+from mixteach.explorers.picture import NARROWEST, View
 from mixteach.site.cells import ASIDE, Cell
 from mixteach.site.outputs import bundle_html, text_html
 from mixteach.site.published import PublishedPanels, described
@@ -29,6 +32,7 @@ from mixteach.site.screens import screens
 
 TEMPLATES = Path(__file__).with_name("templates")
 JUPYTER_ONLY = "jupyter-only"  # a cell's tag, or an element's class: the site leaves it out
+ON_A_PHONE = View(NARROWEST, ratio=2)
 FORMER_CELLS = Path(__file__).with_name("former_cells.json")  # see tools/former_cells.py
 
 
@@ -154,14 +158,21 @@ def _panels(path: Path, cells: list[Cell]) -> dict[int, dict[str, Any]]:
     for index, cell in enumerate(cells):
         if shown := cell.panel or (cell.task and ("task", cell.task)):
             try:
-                panel = described(published.at(index))
+                made = published.at(index)
+                panel = described(made)
             except Exception as error:
                 call = cell.source.strip().splitlines()[-1]
                 raise ValueError(f"In {path.name}, {call} fails: {error}") from error
-            opening = panel["opening"]
-            opening["buffers"] = [b64encode(one).decode() for one in opening["buffers"]]
+            panel["opening"] = _as_json(Packet(**panel["opening"]))
+            if isinstance(made, Explorer):
+                panel["narrow"] = _as_json(Packet.of(made.opening(ON_A_PHONE)))
             panels[index] = panel | dict(zip(("maker", "name"), shown, strict=True))
     return panels
+
+
+def _as_json(packet: Packet) -> dict[str, Any]:
+    buffers = [b64encode(one).decode() for one in packet.buffers]
+    return {"text": packet.text, "buffers": buffers}
 
 
 def _link(soup: BeautifulSoup, linked: Collection[str], folder: Path) -> None:

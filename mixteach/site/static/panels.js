@@ -4,6 +4,7 @@ import { mount } from "../../display/host.js";
 import { loadStyles } from "./navigation.js";
 
 const PACKAGE = new URL("../../", import.meta.url);
+const NARROW = 600; // pixels, below which a wide picture's text is too small to read
 const WAITING = "Python is starting, and will answer this.";
 const FAILED = "Python could not load, so this is switched off.";
 const ENDED = "Python was stopped. Run the cell again to bring this back.";
@@ -50,7 +51,8 @@ export class Panels {
   }
 
   /** Show a panel of the published lesson in place of its still. Gives what it offers. */
-  async publish(name, place, { module, opening, maker }, amendments) {
+  async publish(name, place, { module, opening: wide, narrow, maker }, amendments) {
+    const opening = (place.clientWidth < NARROW && narrow) || wide;
     const buffers = opening.buffers.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)));
     const text = JSON.stringify({ ...JSON.parse(opening.text), ...amendments });
     const hosted = await this.#mount(name, place, module, { text, buffers });

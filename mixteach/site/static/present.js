@@ -79,7 +79,7 @@ export function offerPresenting(count, signal) {
   listen(window, "keydown", (event) => {
     const { key, target } = event;
     if (!current || event.ctrlKey || event.altKey || event.metaKey) return;
-    const inControl = target.closest("input, select, textarea");
+    const inControl = target.closest("input:not([readonly]), select, textarea, [contenteditable]");
     // A clicker sends the Page keys, so those turn the screen even from a slider.
     if (inControl && !key.startsWith("Page")) {
       if (key === "Escape") target.blur();
@@ -92,9 +92,10 @@ export function offerPresenting(count, signal) {
     else return;
     event.preventDefault();
   });
-  // After a drag, the arrows should turn the screen and not nudge the slider.
-  listen(main, "pointerup", ({ target }) => {
-    if (current && target.matches("[type=range]")) setTimeout(() => target.blur());
+  // After a drag or a click, keys should turn the screen and not work that control again.
+  listen(main, "pointerup", () => {
+    const clicked = "button, summary, [type=range], [type=radio], [type=checkbox]";
+    if (current) setTimeout(() => document.activeElement.closest(clicked)?.blur());
   });
   listen(window, "hashchange", follow);
   listen(window, "resize", fit);

@@ -7,6 +7,8 @@ from pathlib import Path
 
 START_PAGE = "00_start_here.ipynb"
 GLOSSARY = "glossary.ipynb"
+PROJECT = "project.ipynb"  # headings and empty cells, for the assessed project
+PROJECT_LESSON = 17  # its rehearsal
 
 
 @dataclass(frozen=True)

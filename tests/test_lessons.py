@@ -16,7 +16,7 @@ from nbconvert import HTMLExporter
 
 import mixteach
 from mixteach import exercises, explorers
-from mixteach.curriculum import GLOSSARY, LESSONS, START_PAGE, notebooks
+from mixteach.curriculum import GLOSSARY, LESSONS, PROJECT, START_PAGE, notebooks
 from mixteach.display.jupyter import WIDGET_VIEW
 from tools.refresh_lessons import refresh
 
@@ -31,7 +31,7 @@ def source(name, kind):
 
 def test_the_start_page_links_every_lesson():
     lessons = [lesson.filename for lesson in LESSONS.values()]
-    assert list(STORED) == [START_PAGE, *lessons, GLOSSARY]
+    assert list(STORED) == [START_PAGE, *lessons, GLOSSARY, PROJECT]
     assert all(f"({name})" in source(START_PAGE, "markdown") for name in list(STORED)[1:])
 
 
@@ -72,7 +72,7 @@ def test_every_explorer_and_exercise_is_in_a_lesson(call, names):
     assert set(re.findall(rf'\b{call}\("([\w-]+)"', code)) == set(names())
 
 
-@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize("name", [name for name in STORED if name != PROJECT])
 def test_a_stored_notebook_is_whole_and_fully_checked(name):
     assert set(re.findall(r"\]\((\w+\.ipynb)", source(name, "markdown"))) <= set(STORED)
     assert "nbval" not in nbformat.writes(STORED[name]).lower()
@@ -85,7 +85,9 @@ def test_a_stored_notebook_is_whole_and_fully_checked(name):
             assert all(output.get("name") != "stderr" for output in cell.outputs)
 
 
-@pytest.mark.parametrize("name", [name for name in STORED if name != GLOSSARY])
+@pytest.mark.parametrize(
+    "name", [name for name in STORED if name not in (GLOSSARY, PROJECT)]
+)
 def test_a_panels_cell_runs_first_in_a_fresh_kernel(name):
     """A newcomer clicks a question, far down the page, and presses Shift+Enter."""
     calls = re.compile(r"\b(exercise|explore|predict|progress|YourResults)\(")

@@ -21,6 +21,8 @@ METADATA = {
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
+    if notebook.metadata.get("mixteach", {}).get("workbook"):  # it is for a student to run
+        return
     client = NotebookClient(
         notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
     )

@@ -11,7 +11,15 @@ import nbformat
 from nbformat import NotebookNode
 
 from mixteach.course.folder import Course
-from mixteach.curriculum import GLOSSARY, START_PAGE, Lesson, notebooks, shipped
+from mixteach.curriculum import (
+    GLOSSARY,
+    PROJECT,
+    PROJECT_LESSON,
+    START_PAGE,
+    Lesson,
+    notebooks,
+    shipped,
+)
 from mixteach.exercises.catalogue import definition
 from mixteach.exercises.posed import Posed
 from mixteach.user_code import place
@@ -70,6 +78,7 @@ def _of_course(course: Course, loads: bool) -> dict[str, NotebookNode]:
     found = {
         name: read_notebook(own.get(name) or shipped("lessons") / name) for name in order
     }
+    last = [GLOSSARY, PROJECT] if PROJECT_LESSON in course.lessons else [GLOSSARY]
     for (name, notebook), following in zip(found.items(), [*lessons, None], strict=True):
         prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
         if prose:
@@ -79,10 +88,11 @@ def _of_course(course: Course, loads: bool) -> dict[str, NotebookNode]:
         for cell in prose:
             if name == START_PAGE and name not in own:
                 cell.source = _start_page(cell.source, course)
-            cell.source = _without_dead_links(cell.source, [*order, GLOSSARY])
-    found[GLOSSARY] = read_notebook(shipped("lessons") / GLOSSARY)
-    for cell in found[GLOSSARY].cells:
-        cell.source = _without_dead_links(cell.source, order)
+            cell.source = _without_dead_links(cell.source, [*order, *last])
+    for name in last:
+        found[name] = read_notebook(shipped("lessons") / name)
+        for cell in found[name].cells:
+            cell.source = _without_dead_links(cell.source, order)
     _add_unshown_exercises(found, course)
     for name, notebook in found.items():
         for cell in outdated(notebook, course):  # or students would answer the old numbers

@@ -7,12 +7,16 @@ Draws come from NumPy's `RandomState`, whose stream is frozen, and the tests pin
 import unicodedata
 from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mixteach.core.checks import FloatArray
+from mixteach.project.dataset import Dataset, raw_table
+from mixteach.tables.layout import heads_any_of
+from mixteach.tables.sources import read_file
 
 MISSING = -99
 COVARIATE, OUTCOME = "smoker", "wellbeing"
@@ -55,7 +59,9 @@ def student_key(student: object) -> str:
     return (key.lstrip("0") or "0") if key.isdecimal() else key
 
 
-class _Chance:
+class Chance:
+    """Draws that depend on a text alone."""
+
     def __init__(self, text: str) -> None:
         seed = np.frombuffer(sha256(text.encode()).digest(), "<u4")
         state = np.random.RandomState(seed)
@@ -70,7 +76,7 @@ class _Chance:
 
 def simulate(student: object, setting: str) -> tuple[bytes, Truth]:
     """The study as a CSV file, and the truth behind it."""
-    chance = _Chance(f"{student_key(student)}/{setting}")
+    chance = Chance(f"{student_key(student)}/{setting}")
     kind = chance.pick(ALIKE, SCALE, *["2 classes"] * 3, *["3 classes"] * 3)
     classes = 1 if kind in (ALIKE, SCALE) else int(kind[0])
     n = int(chance.between(400, 600))
@@ -91,10 +97,10 @@ def simulate(student: object, setting: str) -> tuple[bytes, Truth]:
     table = pd.DataFrame({**columns, COVARIATE: smoker, OUTCOME: outcome.round(1)}, ids)
     prevalence = np.array([0.65, 0.35]) @ prior
     truth = Truth(kind, pd.Series(member, ids), prevalence, log_ratios, means)
-    return _as_typed(chance, table, RECORDS[setting]), truth
+    return as_typed(chance, table, RECORDS[setting]), truth
 
 
-def _marker(chance: _Chance, classes: int, member: Any, severity: Any) -> dict[str, Any]:
+def _marker(chance: Chance, classes: int, member: Any, severity: Any) -> dict[str, Any]:
     if severity.any():
         return {"activity": (40 * np.exp(0.35 * severity)).round(1)}
     sd = np.linspace(4, 8, classes)
@@ -103,7 +109,7 @@ def _marker(chance: _Chance, classes: int, member: Any, severity: Any) -> dict[s
     return {"activity": (mean[member] + sd[member] * chance.normal(len(member))).round(1)}
 
 
-def _answers(chance: _Chance, classes: int, member: Any, severity: Any) -> dict[str, Any]:
+def _answers(chance: Chance, classes: int, member: Any, severity: Any) -> dict[str, Any]:
     items = len(SYMPTOMS)
     if classes == 1:
         log_odds = chance.between(-1, 0.6, items) + 1.4 * severity[:, None]
@@ -116,7 +122,7 @@ def _answers(chance: _Chance, classes: int, member: Any, severity: Any) -> dict[
     return dict(zip(SYMPTOMS, said.T, strict=True))
 
 
-def _as_typed(chance: _Chance, table: pd.DataFrame, record: list[str]) -> bytes:
+def as_typed(chance: Chance, table: pd.DataFrame, record: list[str]) -> bytes:
     """With mixed spellings, blanks, a code for no value, and some rows entered twice."""
     cells, n = table.astype(str).to_numpy(object), len(table)
     capitals = chance.share((n, 1)) < 0.2
@@ -130,3 +136,10 @@ def _as_typed(chance: _Chance, table: pd.DataFrame, record: list[str]) -> bytes:
         np.sort([*range(n), *twice])
     ]
     return typed.to_csv(lineterminator="\n").encode()
+
+
+def read_back(csv: bytes, record: list[str], covariate: str | None) -> Dataset:
+    """A simulated file, as a student reads it."""
+    rows = read_file(Path("study.csv"), heads_any_of(record), lambda _: ["id"], content=csv)
+    raw = raw_table(rows, "id", [*record, *filter(None, [covariate]), OUTCOME], None)
+    return Dataset(raw, [*record], covariate, OUTCOME, [MISSING, str(MISSING)])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from html import escape
 from os import PathLike
-from pathlib import Path
 from textwrap import fill
 from typing import Any
 
@@ -15,13 +14,11 @@ from mixteach.display.words import series, visible
 from mixteach.models.fits import MAX_CLASSES
 from mixteach.project import simulate
 from mixteach.project.analysis import FITTERS, Analysis, Solution
-from mixteach.project.dataset import Dataset, raw_table
+from mixteach.project.dataset import Dataset
 from mixteach.project.remarks import WAITING, Remark, Remarks, note, waiting, wrong
 from mixteach.project.reveal import LABELS, Reveal
-from mixteach.project.writing import judge_names, judge_paragraph
+from mixteach.project.writing import judge_names, read_paragraph
 from mixteach.tables import Kind, asks
-from mixteach.tables.layout import heads_any_of
-from mixteach.tables.sources import read_file
 
 _CHOOSE_FIRST = waiting("Choose a number of classes in step 2, and run its check.")
 
@@ -34,12 +31,7 @@ def simulated_project(student: str | int, setting: str = "marker") -> "Project":
     """
     setting = _setting(setting)
     csv, truth = simulate.simulate(student, setting)
-    record = simulate.RECORDS[setting]
-    covariate, outcome = simulate.COVARIATE, simulate.OUTCOME
-    rows = read_file(Path("study.csv"), heads_any_of(record), lambda _: ["id"], content=csv)
-    raw = raw_table(rows, "id", [*record, covariate, outcome], None)
-    codes = [simulate.MISSING, str(simulate.MISSING)]
-    dataset = Dataset(raw, [*record], covariate, outcome, codes)
+    dataset = simulate.read_back(csv, simulate.RECORDS[setting], simulate.COVARIATE)
     story = (
         f"The simulated {setting} study of {simulate.student_key(student)}. "
         f"{simulate.STORIES[setting]} It also noted who smokes (1 for yes), and a year "
@@ -107,7 +99,10 @@ class Project:
     def check_subjects(self, subjects: int | None) -> Remarks:
         return Remarks([self.analysis.subjects.judge(subjects)])
 
-    def check_classes(self, classes: int) -> Remarks:
+    def check_classes(self, classes: int | None) -> Remarks:
+        if classes is None:
+            self._classes, self._solution, self._answers = 0, None, {}
+            return Remarks([waiting("Put your number of classes in place of None.")])
         if classes not in range(1, MAX_CLASSES + 1):
             return Remarks([wrong(f"Give K as a whole number from 1 to {MAX_CLASSES}.")])
         if not self.analysis.include(classes := int(classes)):
@@ -138,7 +133,7 @@ class Project:
         if not self._classes:
             return Remarks([_CHOOSE_FIRST])
         wanted = [getattr(self._solution, n) for n in self._asked if n != "wrong_labels"]
-        remarks = judge_paragraph(text, self._classes, [self.analysis.subjects, *wanted])
+        remarks = read_paragraph(text, self._classes, [self.analysis.subjects, *wanted])
         self._remember("paragraph", text, remarks[0])
         return Remarks(remarks)
 

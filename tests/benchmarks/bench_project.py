@@ -34,6 +34,13 @@ def large_study(subjects):
     return table.rename_axis("id")
 
 
+def dealing():
+    with tempfile.TemporaryDirectory() as folder:
+        ids = [f"k{at}" for at in range(80)]
+        call = python("-m", "mixteach", "deal", *ids, "--out", folder)
+        yield alone("`mixteach deal`, 80 ids", call, repeats=1)
+
+
 def projects():
     for setting in ("marker", "questionnaire"):
         makers = [partial(simulated_project, f"b{at}", setting) for at in range(20)]
@@ -68,3 +75,4 @@ def tasks():
 def run():
     yield from tasks()
     yield from projects()
+    yield from dealing()

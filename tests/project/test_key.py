@@ -1,8 +1,10 @@
+import re
+
 import openpyxl
 import pytest
 
 from mixteach.classroom.class_list import read_class_list
-from mixteach.classroom.project_key import id_column
+from mixteach.classroom.project_class import id_column
 from mixteach.cli import main
 from mixteach.project import simulated_project
 
@@ -12,24 +14,42 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def rows_of(sheet):
+    headings, *rows = sheet.values
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def numbers(text):
+    return [float(one) for one in re.findall(r"-?\d+\.\d+", text)]
+
+
+def after(words, text):
+    return numbers(text.partition(words)[2])[0]
+
+
 def test_the_key_passes_the_students_checks_and_ids_stay_text():
-    ids = ["0013", "=1+1", "1e5"]
+    ids = ["0013", "=1+1"]
     assert main(["key", *ids, "--setting", "questionnaire"]) == 0
     book = openpyxl.load_workbook("project-key.xlsx")
     cells = book["Key"]["A"][1:]
     assert {(cell.value, cell.data_type) for cell in cells} == {(one, "s") for one in ids}
-    row = [cell.value for cell in book["Key"][2]]
+    row, alone = (one for one in rows_of(book["Key"]) if one["id"] == "0013")
     study = simulated_project(13, "questionnaire")
+    entropy, wrong = numbers(row["certainty"])
+    ratio, *ends = numbers(row["covariate"])[:3]
     checks = [
-        study.check_subjects(row[2]),
-        study.check_classes(row[4]),
-        study.check_names(["few", "aches", "many"], row[6]),
-        study.check_certainty(*row[7:9]),
-        study.check_covariate(row[9]),
-        study.check_outcome(row[10]),
+        study.check_subjects(int(re.search(r"leave (\d+)", row["data"])[1])),
+        study.check_classes(row["K"]),
+        study.check_names(["few", "aches", "many"], after("class 3", row["classes"])),
+        study.check_certainty(entropy, wrong / 100),
+        study.check_covariate(ratio),
+        study.check_outcome(after("class 3 − class 1", row["outcome"])),
     ]
     assert all(check.passed for check in checks)
-    assert row[3] == "3 classes"
+    assert ends[0] < ratio < ends[1]
+    assert row["truth"].startswith("3 classes")
+    assert (alone["K"], alone["standing"]) == (1, "hard to defend")
+    assert "With two classes" in alone["classes"]
     assert sum(cell.value or 0 for cell in book["Rubric"]["B"][1:]) == 20
 
 

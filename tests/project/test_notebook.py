@@ -7,13 +7,13 @@ from mixteach import models
 from mixteach.curriculum import LESSONS, shipped
 
 
-def run_all(study):
+def run_all(study, classes):
     notebook = nbformat.read(shipped("lessons") / LESSONS[17].filename, 4)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     example = 'simulated_project("example", setting="marker")'
     assert code.count(example) == 1
     variables = {"display": repr}
-    exec(code.replace(example, study), variables)
+    exec(code.replace(example, study).replace("K = None", f"K = {classes}"), variables)
     return variables
 
 
@@ -23,8 +23,8 @@ def run_all(study):
 )
 def test_other_ids(student, setting, classes, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    end = run_all(f"simulated_project({student}, {setting!r})")
-    assert end["K"] == classes
+    end = run_all(f"simulated_project({student}, {setting!r})", classes)
+    assert end["study"].check_classes(end["K"]).passed
     assert end["study"].check_subjects(len(end["data"])).passed
     assert not list(tmp_path.iterdir())
 
@@ -35,6 +35,6 @@ def test_real_data(tmp_path, monkeypatch):
     table.to_csv("cheating.csv", index=False)
     before = (tmp_path / "cheating.csv").read_bytes()
     items = [*table.columns.drop("GPA")]
-    end = run_all(f"real_project('cheating.csv', 'questionnaire', {items}, 'GPA')")
-    assert (end["K"], len(end["data"])) == (2, 319)
+    end = run_all(f"real_project('cheating.csv', 'questionnaire', {items}, 'GPA')", 2)
+    assert end["fit"].posterior.shape == (319, 2)
     assert (tmp_path / "cheating.csv").read_bytes() == before

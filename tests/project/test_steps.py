@@ -7,7 +7,10 @@ import pytest
 
 from mixteach import models
 from mixteach.project import real_project, simulated_project
+from mixteach.project.remarks import Remarks
+from mixteach.project.reported import Reported
 from mixteach.project.simulate import ALIKE, SCALE, SYMPTOMS, simulate
+from mixteach.project.writing import read_paragraph
 
 
 def said(remarks):
@@ -150,9 +153,21 @@ def test_a_paragraph():
     study = simulated_project(11, "questionnaire")
     study.check_classes(1)
     count = len(by_hand(study))
-    assert study.check_paragraph(f"BIC gave no classes among {count} patients.").passed
+    reply = said(study.check_paragraph(f"BIC gave no classes among {count} patients."))
+    assert f"analysed (“{count}”)" in reply and "(“no classes”)" in reply
+    assert "Not found" not in reply and "✓" not in reply
     reply = said(study.check_paragraph("Smoking causes it, in 3 classes."))
+    assert reply.startswith("Not found")
     assert all(word in reply for word in ("subjects", "number of classes", "association"))
+
+
+@pytest.mark.parametrize("level", ["95% CI", "95 % interval", "95CI", "CI 95", "0.95 CI"])
+def test_an_intervals_level_is_no_estimate(level):
+    wanted = [Reported("the ratio", 0.95, 0.01, ""), Reported("the count", 95, 0.5, "")]
+    reply = said(Remarks(read_paragraph(f"It was 3 ({level}, 2 to 4).", 2, wanted)))
+    assert "Not found: the ratio; the count" in reply
+    reply = said(Remarks(read_paragraph(f"Of 95, it was 0.95 ({level}).", 2, wanted)))
+    assert "the ratio (“0.95”); the count (“95”)" in reply
 
 
 def test_real_data_as_people_save_it(tmp_path, example):

@@ -7,9 +7,9 @@ from pathlib import PurePath
 from urllib.parse import quote, urlsplit
 
 from mixteach.classroom.quiz.pools import Pool
-from mixteach.classroom.rubric import PROJECT_LESSON, PROJECT_MARKS
+from mixteach.classroom.rubric import PROJECT_MARKS
 from mixteach.classroom.selection import described
-from mixteach.curriculum import Lesson
+from mixteach.curriculum import PROJECT_LESSON, Lesson
 
 _WEEK = timedelta(weeks=1)
 
@@ -95,7 +95,11 @@ def _activities(
     if own := [pool for pool in pools if pool.lesson == lesson.number]:
         yield plan.quiz(own, due, f": lesson {lesson.number:02}")
     if lesson.number == PROJECT_LESSON:
-        instructions = f"Hand in your analysis for lesson {lesson.number}, with your id."
+        instructions = (
+            "Answer the client's question in the brief that you were given. Hand in one "
+            "file, with your id, code, pictures and report, that can be read without "
+            f"running it. Lesson {lesson.number} is the rehearsal."
+        )
         yield Assignment("Project", instructions, PROJECT_MARKS, due)
 
 

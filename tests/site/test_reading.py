@@ -10,8 +10,31 @@ from mixteach.curriculum import notebooks
 from tests.browser.test_accessibility import AXE, serious_findings
 from tests.site.hosting import hosting
 
-FITS = """box =>
-  box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth + 1"""
+# The page's width; what is cut off with no sign of it; pictures shrunk past reading.
+ON_A_PHONE = """() => {
+  for (const reveal of document.querySelectorAll("details")) reveal.open = true;
+  const all = (which) => [...document.querySelectorAll(`main ${which}`)];
+  const cut = all(":not(.CodeMirror, .CodeMirror *, input, select)").filter((box) => {
+    const { overflowX, backgroundImage } = getComputedStyle(box);
+    const hides = overflowX !== "visible" && box.scrollWidth > box.clientWidth + 1;
+    return hides && box.clientWidth > 1 && backgroundImage === "none";
+  });
+  const shrunk = all("img").filter(  // they are stored at two dots to a pixel
+    ({ clientWidth, naturalWidth }) => clientWidth && clientWidth < 0.35 * naturalWidth);
+  const named = (some) => some.map((one) => one.outerHTML.slice(0, 60));
+  return [document.documentElement.scrollWidth, named(cut), named(shrunk)];
+}"""
+EACH_SCREEN = """async () => {
+  const [main, fits] = [document.querySelector("main"), []];
+  const fitting = () =>
+    main.scrollHeight <= main.clientHeight + 1 && main.scrollWidth <= main.clientWidth + 1;
+  while (document.querySelector(".presenting")) {
+    for (let n = 0; n < 60 && !fitting(); n++) await new Promise(requestAnimationFrame);
+    fits.push(fitting() && parseFloat(getComputedStyle(main).fontSize) >= 18);
+    document.getElementById(forward.disabled ? "leave" : "forward").click();
+  }
+  return fits;
+}"""
 
 
 @pytest.fixture
@@ -55,12 +78,24 @@ def test_a_page_opened_as_a_file_says_what_it_needs(reader, cdn_site):
     expect(page.get_by_text("to come from a web server")).to_be_visible()
 
 
-def test_no_page_is_wider_than_a_phone(waiting, book):
+def test_every_page_suits_a_phone(waiting, book):
     page = waiting(viewport={"width": 360, "height": 700}, has_touch=True)
     for notebook in notebooks():
         page.goto(book.page(notebook.stem))
         expect(page.locator(".panel:not(.mounted)")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, notebook.name
+        assert page.evaluate(ON_A_PHONE) == [360, [], []], notebook.name
+
+
+def test_every_screen_fits_a_projector(waiting, book):
+    page, seen = waiting(), 0
+    for notebook in notebooks():
+        page.goto(book.page(notebook.stem) + "#present=1")
+        expect(page.locator(".panel:not(.mounted)")).to_have_count(0)
+        fits = page.evaluate(EACH_SCREEN)
+        seen += len(fits)
+        misfits = [number for number, fit in enumerate(fits, 1) if not fit]
+        assert not misfits, f"shorten these screens of {notebook.name}"
+    assert seen > 5 * len(notebooks())
 
 
 def test_a_reveal_waits_for_a_prediction_and_not_for_python(waiting, book):
@@ -90,10 +125,13 @@ def test_a_clicker_drives_the_present_view(waiting, book):
     count, seen = int(page.inner_text("#screen").split("/")[1]), []
     for _ in range(count):
         seen.append(page.inner_text("main"))
-        page.wait_for_function(FITS, arg=page.locator("main").element_handle())
         if page.locator("#bayes-table").is_visible():
             picture = page.locator("#bayes-table .mixteach-picture").element_handle()
             page.wait_for_function("box => box.offsetWidth > 900", arg=picture)
+            page.get_by_role("button", name="Copy a link").click()
+            for key, number in (("ArrowLeft", len(seen) - 1), (" ", len(seen))):
+                page.keyboard.press(key)
+                expect(page.locator("#screen")).to_have_text(f"{number} / {count}")
             page.get_by_role("slider").first.focus()
         page.keyboard.press("PageDown")
     assert "Three people in ten" in seen[0] and "Recap" in seen[-1]

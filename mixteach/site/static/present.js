@@ -41,6 +41,11 @@ export function offerPresenting(count, signal) {
     main.style.removeProperty("--mixteach-picture-height");
     if (!current) return;
     if (main.querySelector(".explore.on-screen")) return fitPicture();
+    // No size would make a whole report fit, so it scrolls under its question.
+    for (const outputs of main.querySelectorAll(".on-screen .outputs")) {
+      outputs.classList.remove("long");
+      outputs.classList.toggle("long", outputs.offsetHeight > 3 * main.clientHeight);
+    }
     const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || tooWide(box);
     const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
     const wide = [...main.querySelectorAll(".on-screen :is(.source, .output), .on-screen")];

@@ -1,10 +1,16 @@
-"""An outcome or a covariate must have played no part in the fit."""
+"""What a fit's columns show: that a variable played a part, or whose each row is."""
+
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from mixteach.core.checks import FloatArray
 from mixteach.posteriors.study import Posteriors
-from mixteach.tables import Column, InputError
+from mixteach.tables import Column, InputError, Kind, Rows
+from mixteach.tables.columns import read_column
+from mixteach.tables.doubts import Reading
+from mixteach.tables.names import id_candidates
 
 _FEW = 10  # a pattern among fewer values than this could well be chance
 
@@ -21,6 +27,29 @@ def require_external(study: Posteriors, column: Column, is_own: bool) -> None:
     for role, values in inputs:
         if _is_same_variable(column.values, values):
             raise _not_external(column.name, role)
+
+
+def require_same_rows(study: Posteriors, data: Rows) -> None:
+    """A fit without ids can only go by row. If `data` has ids, or columns that the fit
+    used, then one of those columns must show that its rows are the fit's."""
+    own = [
+        (name, values)
+        for role, values in study.inputs
+        for name in data.names
+        if role.endswith(f"own {name}")
+    ]
+    for name, values in own:
+        cells = replace(data.cells(name), given=study.match(data.frame[name], data.source))
+        kind: Kind = "item" if cells.values.dtype.kind == "O" else "number"
+        with suppress(InputError):
+            if _is_same_variable(read_column(cells, kind, Reading()).values, values):
+                return
+    if own or (study.inputs and id_candidates(data.names)):
+        raise InputError(
+            f"{study.source} has no ids, and nothing shows that {data.source} has its rows "
+            "in its order",
+            "fit a table that has the ids, or give the table that was fitted",
+        )
 
 
 def _not_external(name: str, role: str) -> InputError:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mixteach.core.checks import as_probabilities, as_rows
-from mixteach.posteriors.external import require_external
+from mixteach.posteriors.external import require_external, require_same_rows
 from mixteach.posteriors.gather import from_rows
 from mixteach.posteriors.study import Posteriors
 from mixteach.tables import Column, InputError, Kind, Option, Rows, Subjects, sources
@@ -162,6 +162,8 @@ def _with_data(
     study: Posteriors, data: Any, wanted: list[str], id: str | None
 ) -> tuple[Posteriors, Rows]:
     rows = study.joinable(data, wanted, id)
+    if not study.subjects.has_ids:
+        require_same_rows(study, rows)
     if rows.path and not wanted:
         problem = f"Nothing was asked of {rows.source}"
         raise InputError(problem, "name a column with ", Option("outcome"))

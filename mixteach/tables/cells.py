@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,14 @@ def as_cells(values: Any) -> np.ndarray:
         return np.where(np.asarray(values.isna()), np.nan, values.to_numpy(object))
     if not hasattr(values, "dtype"):
         values = np.array(values, dtype=object)
-        if set(map(type, values.flat)) <= {int, float, bool, np.float64, np.int64}:
+        if set(map(type, values.flat)) <= {
+            int,
+            float,
+            bool,
+            NoneType,
+            np.float64,
+            np.int64,
+        }:
             return np.array([*map(number_in, values.flat)], float).reshape(values.shape)
     kind = float if values.dtype.kind in "fiub" else object
     return np.ma.filled(values.astype(kind, copy=False), np.nan)

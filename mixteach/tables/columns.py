@@ -73,7 +73,9 @@ def read_column(cells: Cells, kind: Kind, reading: Reading) -> Column:
     codes = likely_codes(values)
     if kind in ("number", "label"):  # designs have gaps, and 96 hours is a usual time
         codes = [code for code in codes if code <= -9 or code >= 888]
-    reading.ask_about(cells.name, codes)
+    if codes and not reading.is_settled(cells.name):
+        reading.ask_about(cells.name, codes)
+        values = np.where(np.isin(values, codes), np.nan, values)
     return Column(cells.name, values)
 
 

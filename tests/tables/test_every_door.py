@@ -330,3 +330,16 @@ def test_rising_ids_are_not_paired_by_position():
     assert classification_report(fit).to_frame().index.tolist() == ["low", "high"]
     assert "1 low" in str(classification_report(fit))
     assert class_regression(fit, "z", other, resamples=0).odds_ratios.columns == ["high"]
+
+
+@pytest.mark.parametrize("words", [False, True])
+def test_a_fit_without_ids_takes_only_a_table_that_shows_its_rows(words):
+    table = PEOPLE.replace({name: {1: "no", 2: "yes"} for name in ITEMS if words})
+    fit = models.fit_items(table[ITEMS], 2)
+    right = three_step(fit.posterior, PEOPLE["z"].to_numpy())
+    for data in (table, table[["z"]]):
+        assert_allclose(three_step(fit, "z", data, resamples=0).means, right.means)
+    other = table.sort_values("z", ignore_index=True)
+    for data in (other, other[["id", "z"]], other.drop(columns="id")):
+        with pytest.raises(InputError, match="nothing shows that data has its rows"):
+            three_step(fit, "z", data, resamples=0)

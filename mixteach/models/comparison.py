@@ -71,9 +71,10 @@ def compare_classes(
     resamples = as_count(resamples, "resamples", 0, MAX_RESAMPLES)
     nulls = {k - 1 for k in wanted if resamples and k > 1}
     fits, failures = {}, {}
+    options |= {} if progress else {"progress": False}
     for k in sorted({*wanted, *nulls}):
         try:
-            fits[k] = fitter(data, classes=k, progress=progress, **options)
+            fits[k] = fitter(data, classes=k, **options)
         except NoProperFit as failure:
             failures[k] = failure
     valid = {k for k, fit in fits.items() if fit.study.weight_type != "sampling"}
@@ -217,10 +218,8 @@ class Comparison(Tabulated):
             if lost := np.isnan(test.simulated).sum():
                 lines.append(f"The test of {k} left out {lost} that had no fit of {k - 1}.")
         for k, fit in self.fits.items():
-            if not fit.converged:
-                lines.append(f"The fit of {k} did NOT converge.")
-            elif not _repeated(fit):
-                lines.append(f"Only one start reached the optimum of {k}: try more starts.")
+            if (optimum := fit.check().optimum).raised:
+                lines.append(f"With {counted(k, 'class', 'classes')}: {optimum}")
             if fit.title != self.fits[min(self.fits)].title:
                 lines.append(f"The fit of {k} is another model: {fit.title}.")
             if fit.passed_over is not None:

@@ -5,7 +5,7 @@ from typing import Any, TypedDict, Unpack
 
 from mixteach.core.checks import as_count
 from mixteach.display.progress import Progress
-from mixteach.models.blocks.block import Block, NoProperFit
+from mixteach.models.blocks.block import Block, NoProperFit, as_names
 from mixteach.models.blocks.clearance import Clearance
 from mixteach.models.blocks.gaussian import Gaussian
 from mixteach.models.blocks.growth import Growth
@@ -210,6 +210,8 @@ def _fit(study: Study, blocks: Sequence[Block], classes: int, options: Options) 
     for block in blocks:
         study = block.usable(study)
     blocks = [block.read(study) for block in blocks]
+    if study.covariates:  # what defines the classes cannot also predict them
+        as_names(study.covariates, *(name for block in blocks for name in block.record()))
     mixture = Mixture(blocks, Prior().read(study), study.weights, classes)
     takes = f"classes is {classes}, which takes {mixture.free_parameters:,} parameters"
     if mixture.free_parameters > MAX_PARAMETERS:

@@ -21,8 +21,6 @@ def refuse_unidentified(codes: np.ndarray, sizes: np.ndarray, classes: int) -> N
     """`codes` is items × subjects, and `sizes` is each item's number of categories."""
     answered = (codes != NO_ANSWER)[sizes > 1].T
     sizes = sizes[sizes > 1]
-    if not sizes.size:
-        raise ValueError("table: everyone gave the same answers, so there is no class.")
     # By Kruskal's theorem, this many items are always enough if answered together.
     enough = answered.sum(axis=1) > 2 * ceil(log2(classes))
     if answered[enough].any(axis=0).all():

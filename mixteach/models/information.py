@@ -1,6 +1,7 @@
 """Standard errors, from the observed information and the delta method."""
 
 from collections.abc import Callable
+from functools import reduce
 from statistics import NormalDist
 
 import numpy as np
@@ -59,10 +60,14 @@ def _observed_information(
 ) -> tuple[FloatArray, FloatArray]:
     """Minus the log-likelihood's second derivatives, and the nudges that found them."""
 
+    def of_piece(piece: Mixture, trials: FloatArray) -> FloatArray:
+        batches = piece.in_batches(
+            lambda *its: piece.gradient(*its)[1:2], trials, piece.weights
+        )
+        return batches[0]
+
     def gradient(trials: FloatArray) -> FloatArray:
-        return mixture.in_batches(
-            lambda *batch: mixture.gradient(*batch)[1:2], trials, mixture.weights
-        )[0]
+        return reduce(np.add, (of_piece(piece, trials) for _, piece in mixture.pieces))
 
     nudges = np.full(len(theta), NUDGE)
     information = -_derivatives(gradient, theta, nudges)

@@ -27,8 +27,8 @@ from mixteach.models.blocks.block import (
 from mixteach.models.prior import LOG_ODDS_MAX_STEP, Prior
 
 # So much is worked on at once as keeps the arrays small.
-BATCH_CELLS = 40_000  # trials × classes × subjects
 PIECE = 4000  # subjects
+SCORE_CELLS = 1_000_000  # trials × parameters × subjects
 
 
 class EStep(NamedTuple):
@@ -84,18 +84,25 @@ class Mixture:
     def pieces(self) -> list[tuple[slice, Any]]:
         return self._split_up if self.rows > PIECE else [(slice(None), self)]
 
-    @cached_property
+    @property
     def distinct(self) -> tuple["Mixture", IntArray]:
-        """Subjects with the same data as one row, and the row that each subject went to."""
+        """Subjects with the same data as one row, and the row that each subject went to.
+
+        Large data are sorted even without ties, so that a piece's subjects are alike.
+        """
+        return self._merged_rows or (self, np.arange(self.rows))
+
+    @cached_property
+    def _merged_rows(self) -> tuple["Mixture", IntArray] | None:
         keys: list[Any] = [block.patterns() for block in self.blocks]
         keys += [self.prior.design] * self.prior.varies
         if any(key is None for key in keys):
-            return self.but(), np.arange(self.rows)
+            return None
         cells = np.hstack([np.ascontiguousarray(np.transpose(k)).view("u1") for k in keys])
         whole_rows = cells.view(f"V{cells.shape[1]}").ravel()
         _, first, row = np.unique(whole_rows, return_index=True, return_inverse=True)
-        if len(first) == self.rows:
-            return self.but(), np.arange(self.rows)
+        if len(first) == self.rows <= PIECE:
+            return None
         return self.of(first, np.bincount(row, self.weights[0]).astype(float)), row
 
     def simpler(self) -> "Mixture | None":
@@ -255,10 +262,13 @@ class Mixture:
 
     def score_products(self, theta: FloatArray, weights: FloatArray) -> FloatArray:
         """Σ weight × score × score′, for each trial."""
-        scores = (
-            (piece.scores(theta), weights[:, None, rows]) for rows, piece in self.pieces
-        )
-        return sum((each * weight) @ each.swapaxes(1, 2) for each, weight in scores)  # type: ignore[return-value]
+        products = np.zeros((len(theta), self.free_parameters, self.free_parameters))
+        for rows, piece in self.pieces:
+            size = max(1, SCORE_CELLS // (self.free_parameters * piece.rows))
+            for batch in (slice(n, n + size) for n in range(0, len(theta), size)):
+                scores, weight = piece.scores(theta[batch]), of_trials(weights, batch)
+                products[batch] += scores * weight[:, None, rows] @ scores.swapaxes(1, 2)
+        return products
 
     def prevalence(self, theta: FloatArray, weights: FloatArray) -> FloatArray:
         """Trials × classes: the mean of the subjects' priors."""
@@ -267,6 +277,7 @@ class Mixture:
             return prior[..., 0]
         return (prior @ weights[..., None])[..., 0] / weights.sum(axis=1, keepdims=True)
 
+    @np.errstate(all="ignore")  # a start that overflows is no proper fit
     def start_from(self, membership: FloatArray) -> FloatArray:
         """Trials that roughly fit these memberships, trials × classes × subjects."""
         members = membership * self.weights
@@ -287,7 +298,8 @@ class Mixture:
         weights: FloatArray,
     ) -> Sequence[Any]:
         """`work(theta, weights)`, a few trials at a time, with its results joined up."""
-        size = max(1, BATCH_CELLS // (self.classes * self.rows))
+        cells = min(block.batch_cells for block in self.blocks)
+        size = max(1, cells // (self.classes * self.rows))
         if len(theta) <= size:
             return work(theta, weights)
         batches = (slice(first, first + size) for first in range(0, len(theta), size))

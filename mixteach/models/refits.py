@@ -34,7 +34,7 @@ class Refits:
 def refit(whole: Mixture, optima: FloatArray, weights: FloatArray, afresh: bool) -> Refits:
     """`optima` are the fit and its close rivals, any of which a resample may prefer."""
     mixture, row = whole.distinct
-    if mixture.rows < whole.rows:
+    if (row != np.arange(whole.rows)).any():
         weights = np.array([np.bincount(row, each) for each in weights])
     if afresh:
         ends = _run(mixture, _even_split(mixture), weights)

@@ -21,9 +21,10 @@ def sample(mixture: Mixture) -> Mixture:
     rows = np.flatnonzero(mixture.weights[0])
     if len(rows) < 2 * SAMPLE:
         return mixture if len(rows) == mixture.rows else mixture.of(rows)
-    features = _features(mixture)[:, rows]
-    order = np.lexsort(features[::-1].round(9))
-    rows, remoteness = rows[order], (features[:, order] ** 2).sum(axis=0)
+    features = _features(mixture)
+    remoteness = np.einsum("jn,jn->n", features, features, dtype=float)
+    rows = rows[np.lexsort([remoteness[rows], features[0, rows]])]
+    remoteness = remoteness[rows]
     weights = mixture.weights[0, rows]
     chances = weights * (1 + remoteness / np.average(remoteness, weights=weights))
     chances = np.minimum(SAMPLE * chances / chances.sum(), 1)

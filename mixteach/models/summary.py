@@ -56,7 +56,7 @@ def _cells(row: Row) -> list[str]:
 
 def _readable(values: FloatArray) -> list[str]:
     """Three significant figures, or as many more as it takes to tell the classes apart."""
-    gap = np.ptp(values)
+    gap = np.ptp(values) * (np.ptp(values) > 1e-11 * abs(values).max())  # not by rounding
     extra = int(np.clip(np.log10(abs(values).max() / gap) + 0.5, 0, 12)) if gap else 0
     return [_figures(value, 3 + extra) for value in values]
 

@@ -69,6 +69,30 @@ def fits(name, table, classes):
     )
 
 
+def mixed(subjects):
+    """Eight yes/no items and three measurements, in three classes."""
+    random = np.random.default_rng(3)
+    rho, mean = random.beta(2, 2, (3, 8)), random.normal(size=(3, 3))
+    table, classes = models.simulate_items(subjects, [0.5, 0.3, 0.2], rho, seed=3)
+    blocks = [models.Items(table.columns), models.Gaussian([*"xyz"])]
+    table[[*"xyz"]] = random.normal(mean[classes])
+    fit, values = models.fit_mixture(table, blocks, 3), table.to_numpy(float)
+    parts = {"items": ("binary", 8), "values": ("gaussian_diag", 3)}
+    described = {name: {"model": m, "n_columns": n} for name, (m, n) in parts.items()}
+    for tolerance in TOLERANCES:
+        theirs = peer(values, 3, tolerance).set_params(measurement=described)
+        _, seconds = once(lambda theirs=theirs: theirs.fit(values))
+        if (lower := shortfall(theirs, values, fit)) < ACCURACY:
+            break
+    return Row(
+        f"`fit_mixture`, {subjects:,} × (8 items, 3 measurements), 3 classes",
+        *medians(lambda: models.fit_mixture(table, blocks, 3)),
+        "StepMix",
+        seconds,
+        f"peer's tol {tolerance:.0e}, which ends {lower:.0e} lower",
+    )
+
+
 def ratio_tests(name, table, classes):
     """The peer's tolerance is the median of those that three simulated studies need."""
     codes, null = as_codes(table), models.fit_items(table, classes - 1)
@@ -107,6 +131,7 @@ def run():
         yield fits("cheating", students, 2)
         yield fits("election", election, 3)
         yield fits("5,000 × 10 simulated", simulated(5000, 10), 3)
+        yield mixed(2000)
         yield ratio_tests("carcinoma", slides, 3)
     large = simulated(100_000, 40)
     yield alone(

@@ -1,7 +1,6 @@
 """Default fits beside scikit-learn, and how time and memory grow with the data."""
 
 import tracemalloc
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -42,35 +41,23 @@ def draws(subjects, second_mean, seed=7):
     return models.simulate_gaussian(subjects, 0.6, means, sds, seed=seed).data
 
 
-def overlapping(samples):
-    """The peer's time varies a hundredfold between samples, so one would say little."""
-    rows = [gaussian("", x, 10, 3) for x in samples]
-    raced = [row for row in rows if row.peer]
-    raced.sort(key=lambda row: row.peer_seconds / row.seconds)
-    ratios = ", ".join(f"{row.peer_seconds / row.seconds:.1f}" for row in raced)
-    return replace(
-        raced[len(raced) // 2],
-        work=f"`fit_gaussian`, 400 overlapping, the median of {len(raced)} samples",
-        note=f"ratios {ratios}; the peer falls short in {len(rows) - len(raced)} more",
-    )
+def profiles(work, table, classes, repeats, correlated=False):
+    x, kind = np.asarray(table, float), "full" if correlated else "diag"
 
-
-def profiles(work, table, classes, repeats):
-    x = np.asarray(table, float)
-
-    def diagonal(tolerance):
+    def theirs(tolerance):
         options = {"tol": tolerance, "max_iter": 10_000, "reg_covar": 1e-12}
-        mixture = GaussianMixture(classes, covariance_type="diag", n_init=10, **options)
+        mixture = GaussianMixture(classes, covariance_type=kind, n_init=10, **options)
         return mixture.set_params(random_state=0).fit(x)
 
-    goal = models.fit_gaussian(x, classes).log_likelihood / len(x) - ACCURACY
-    enough = (t for t in TOLERANCES[:11] if diagonal(t).score(x) > goal)
+    ours = partial(models.fit_gaussian, x, classes, correlated=correlated, progress=False)
+    goal = ours().log_likelihood / len(x) - ACCURACY
+    enough = (t for t in TOLERANCES[:11:2] if theirs(t).score(x) > goal)
     tolerance = next(enough, None)
     return beside(
-        f"`fit_gaussian`, profiles, {work}",
-        lambda: models.fit_gaussian(x, classes),
+        f"`fit_gaussian`, {'correlated ' * correlated}profiles, {work}",
+        ours,
         "scikit-learn, n_init=10",
-        lambda: diagonal(tolerance or 1e-6),
+        lambda: theirs(tolerance or 1e-6),
         repeats,
         f"peer's tol {tolerance:.0e}" if tolerance else "the peer misses the optimum",
     )
@@ -82,6 +69,11 @@ def simulated_profiles(subjects, columns, classes):
     sd = random.uniform(0.7, 1.3, (classes, columns))
     drawn = random.integers(classes, size=subjects)
     return random.normal(mean[drawn], sd[drawn])
+
+
+def correlated_profiles(subjects, columns, classes):
+    x = simulated_profiles(subjects, columns, classes).cumsum(axis=1)
+    return profiles(f"{subjects:,} × {columns}, {classes} classes", x, classes, 1, True)
 
 
 def more_classes(name, subjects, **three_classes):
@@ -147,17 +139,16 @@ def scaling(name, subjects):
 def run():
     x, study, pbc = models.load_enzyme(), models.load_clearance(), models.load_pbcseq()
     yield gaussian("`fit_gaussian`, enzyme", x, 10, 15)
-    yield gaussian("`fit_gaussian`, 400 separated", draws(400, 5), 10, 15)
-    yield overlapping([draws(400, 2, seed) for seed in range(7, 22)])
     yield gaussian("`fit_gaussian`, 100,000 separated", draws(100_000, 5), 1, 5)
     yield gaussian("`fit_gaussian`, 100,000 overlapping", draws(100_000, 2), 1, 1)
     yield alone("`fit_gaussian`, enzyme, 4 classes", lambda: models.fit_gaussian(x, 4))
     yield enzyme_refits()
     yield profiles("diabetes, 3 classes", models.load_diabetes().iloc[:, 1:], 3, 9)
-    yield profiles("400 × 6, 3 classes", simulated_profiles(400, 6, 3), 3, 9)
-    yield profiles("500 × 5, 2 classes", simulated_profiles(500, 5, 2), 2, 9)
     yield profiles("2,000 × 8, 4 classes", simulated_profiles(2000, 8, 4), 4, 3)
     yield profiles("50,000 × 10, 3 classes", simulated_profiles(50_000, 10, 3), 3, 1)
+    yield correlated_profiles(10_000, 5, 3)
+    yield correlated_profiles(100_000, 8, 3)
+    yield alone("`check`, enzyme", lambda: repr(models.fit_gaussian(x).check()))
     yield alone("`fit_growth`, pbcseq", lambda: models.fit_growth(pbc))
     yield alone("`fit_clearance`, bundled study", lambda: models.fit_clearance(study))
     for work, options in {

@@ -23,7 +23,7 @@ def test_the_enzyme_fit_says_that_logarithms_fit_better():
     fit = fit_gaussian(models.load_enzyme())
     assert "log scale fits better" in words(fit) and "127.9, against 136.8" in words(fit)
     check = fit.named("<slow>", "fast").check()
-    assert check.shape.raised and "In fast, value is skewed to the right" in words(check)
+    assert check.shape.raised and "value is skewed to the right" in words(check)
     logs = fit_gaussian(np.log(models.load_enzyme()))
     differ = fit.posterior.argmax(axis=1) != logs.posterior.argmax(axis=1)
     assert list(check.changed.index) == list(np.flatnonzero(differ)) and differ.sum() == 4

@@ -39,9 +39,10 @@ def test_blocks_that_cannot_be_fitted(clinic):
         (["crp"], "give a list"),
         ([Gaussian("crp"), Gaussian(["age", "crp"])], "'crp' is in two blocks"),
         ([Items("rash")], "rash"),
+        ([Items("alive"), Gaussian("crp")], "everyone gave the same answers"),
     ):
         with pytest.raises(ValueError, match=message):
-            fit_mixture(clinic, blocks)
+            fit_mixture(clinic.assign(alive="yes"), blocks)
     with pytest.raises(TypeError, match="wieghts is not an option"):
         fit_gaussian(clinic["crp"], wieghts=1)
 
@@ -72,6 +73,14 @@ def test_frequency_weights_are_rows_written_out(fitter, load, options):
     assert_allclose(fit.bic, written_out.bic)
     assert_allclose(fit.to_frame(), written_out.to_frame(), rtol=1e-3, atol=1e-5)
     assert fit.simulated_study().weights.sum() == fit.subject_count
+
+
+def test_a_level_that_only_subjects_of_weight_0_have_plays_no_part(clinic):
+    site = np.resize(["north", "south", "abroad"], 400)
+    table = clinic[["crp"]].assign(site=site, w=1.5 * (site != "abroad"))
+    fit = fit_gaussian(table, covariates="site", weights="w")
+    without = fit_gaussian(table.query("w > 0").drop(columns="w"), covariates="site")
+    assert_allclose(fit.bic, without.bic)
 
 
 def test_sampling_weights_add_no_subjects_and_get_a_sandwich():

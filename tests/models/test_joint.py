@@ -147,6 +147,7 @@ def test_a_table_that_cannot_be_fitted(pbc):
         (pbc.assign(event_time=15), [], "collapsed onto a single event time"),
         (pbc.assign(y=pbc["id"] + pbc["time"]), [], "sigma shrank to zero"),
         (pbc[pbc["id"] < 9], [], "8 subjects can bear"),
+        (pbc, ["event"], "'event' is given twice"),
         (pbc, ["sex"], "no column 'sex'"),
         (pbc.assign(months=12 * pbc["age"]), ["age", "months"], "follows from the others"),
     ):

@@ -71,6 +71,7 @@ class Block(ABC):
     ranges: Mapping[str, tuple[float, float]] = {}  # which their intervals stay within
     visits = False  # True if a subject has several rows
     optional: Sequence[str] = ()  # those of the columns needed that may be absent
+    batch_cells = 40_000  # trials × classes × subjects to work on at once
     rounding = 1e-14  # the error of one subject's log density
     starts_per_class = 20  # in each round of the search; fewer for a costly block
     has_slivers = True  # False to take the highest optimum, however small its classes
@@ -282,8 +283,14 @@ def positive(values: ArrayLike, name: str, or_zero: bool = False) -> FloatArray:
     return numbers
 
 
-def as_names(columns: str | Sequence[str]) -> list[str]:
-    return [columns] if isinstance(columns, str) else [*columns]
+def as_names(columns: Any, *others: str) -> list[str]:
+    """One column's name, or several. None may repeat, or be among the `others`."""
+    listed = [columns] if isinstance(columns, str) else () if columns is None else columns
+    names = [*map(str, listed)]
+    for name in names:
+        if names.count(name) > 1 or name in others:
+            raise ValueError(f"The column {name!r} is given twice; give it one part only.")
+    return names
 
 
 def effects(
@@ -306,5 +313,5 @@ def covariates_of(study: Study, names: Sequence[str]) -> list[Column]:
     """These columns, with a value for each subject. A new subject may not lack one."""
     columns = [study.per_subject(name) for name in names]
     for name, column in zip(names, columns, strict=True):
-        study.numbers(name, np.isnan(column.values)[study.subject])
+        study.numbers(name, (np.isnan(column.values) & (study.weights > 0))[study.subject])
     return columns

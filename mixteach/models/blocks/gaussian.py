@@ -56,6 +56,8 @@ class Gaussian(EMBlock):
     ) -> None:
         if variances not in ("equal", "unequal"):
             raise ValueError(f'variances is {variances!r}; give "equal" or "unequal".')
+        if correlated not in (True, False):
+            raise ValueError(f"correlated is {correlated!r}; give True or False.")
         self.columns, self.variances = as_names(columns), variances
         self.size = size = len(self.columns)
         self.equal, self.correlated = variances == "equal", correlated and size > 1
@@ -71,8 +73,9 @@ class Gaussian(EMBlock):
         self.own_max_step = means if self.equal else means + spreads
         self.shared_max_step = spreads if self.equal else ()
         self.independent = not self.correlated
+        self.batch_cells *= int(np.clip(size // 8, 1, 8))
         if self.correlated:  # a few more subjects than columns can lie near a plane
-            self.handful = 2 * size + 2
+            self.handful, self.batch_cells = 2 * size + 2, 4_000_000 // max(size**2, 100)
         if size == 1:
             self.name = "bells"
             self.title = "Gaussian mixture" + " with equal variances" * self.equal
@@ -150,10 +153,14 @@ class Gaussian(EMBlock):
 
     def features(self) -> FloatArray:
         z = np.nan_to_num(self.form.z)
-        return z / (z.std(axis=1, keepdims=True) + 1e-300)
+        z /= z.std(axis=1, keepdims=True) + 1e-300
+        return z
 
-    def patterns(self) -> FloatArray:
-        return self.data.x
+    def patterns(self) -> FloatArray | None:
+        if self.correlated:  # the first row brings together those who lack the same cells
+            lacking = 2.0 ** np.arange(self.size) @ np.isnan(self.data.x)
+            return np.vstack([lacking, self.data.x])
+        return self.data.x if self.size == 1 else None
 
     def collapsed(
         self, own: FloatArray, shared: FloatArray, members: FloatArray

@@ -62,7 +62,7 @@ class Growth(Block):
     def __init__(
         self, time: str = "time", y: str = "y", degree: int = 1, adjust: Any = ()
     ) -> None:
-        self.time, self.y, self.adjust = time, y, as_names(adjust)
+        self.time, self.y, self.adjust = time, y, as_names(adjust, y)
         self.size = as_count(degree, "degree", 1, 3) + 1
         self.triangle = np.tri(self.size, dtype=bool)
 

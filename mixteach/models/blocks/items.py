@@ -13,6 +13,7 @@ import numpy as np
 from mixteach.core.checks import FloatArray, IntArray
 from mixteach.display.words import series
 from mixteach.models.blocks.block import (
+    Block,
     BoolArray,
     Classes,
     EMBlock,
@@ -81,6 +82,8 @@ class Items(EMBlock):
             ]
         )
         new, sizes = copy(self), np.array([*map(len, categories.values())])
+        if sizes.max() < 2:
+            raise ValueError("table: everyone gave the same answers, so there is no class.")
         new.categories, new.sizes, new.choices = categories, sizes, _pairs(sizes - 1)
         new.item, new.category = item, category = _pairs(sizes)
         alone = np.where(np.arange(len(sizes))[:, None] == item, category, NO_ANSWER)
@@ -89,6 +92,8 @@ class Items(EMBlock):
         names = [f"{j} = {c}" for j, levels in categories.items() for c in levels]
         new.labels = {"probability": [names[i] for i in np.flatnonzero(new.shown)]}
         new.own_max_step = [0.4] * len(new.choices[0])
+        # Many items make long matrix products, which pay for more trials at a time.
+        new.batch_cells = Block.batch_cells * int(np.clip(len(item) // 20, 1, 8))
         return new.holding(new._answers(codes))
 
     def _answers(self, codes: np.ndarray) -> Answers:

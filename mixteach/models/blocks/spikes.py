@@ -22,7 +22,7 @@ class Spikes:
                 np.concatenate([[-np.inf] * 2, column[firsts], [np.inf] * 2])
             )
             self.ties.append(
-                np.hstack([0, 0, np.diff(firsts, append=len(column)) - 1, 0, 0])
+                np.pad(np.diff(firsts, append=len(column)) - 1, 2).astype(np.int32)
             )
             gaps.append(np.diff(column[firsts]).min(initial=1))
         self.least_sd = np.reshape(gaps, (-1, 1, 1, 1)) / 20  # any less is surely a spike

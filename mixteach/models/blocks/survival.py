@@ -70,7 +70,8 @@ class Survival(Block):
         entry: str | None = None,
         hazard: Any = (),
     ) -> None:
-        self.event_time, self.event, self.hazard = event_time, event, as_names(hazard)
+        self.event_time, self.event = event_time, event
+        self.hazard = as_names(hazard, event_time, event)
         self.entry_was_given = entry is not None
         self.entry_time = None if entry == NO_ENTRY else entry
 

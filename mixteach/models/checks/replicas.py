@@ -54,7 +54,7 @@ class Replicas:
         if self.is_sample:
             drawn = random.choice(times.sum(), MOST_SUBJECTS, replace=False)
             times = np.bincount(np.searchsorted(times.cumsum(), drawn, "right"))
-        rows = np.repeat(np.arange(len(times)), times)
+        rows = np.repeat(np.arange(len(times)), times.astype(np.intp))
         self.data = mixture.of(rows, np.ones(len(rows)) if counted else None)
         self.theta = _refitted(self.data, theta) if self.is_sample else theta
         self._seed, self._progress = int(random.integers(2**31)), progress

@@ -62,6 +62,8 @@ class Check:
 
     @property
     def small_class(self) -> Finding:
+        if self._fit.mixture.classes == 1:
+            return Finding(None, "There is only one class.")
         sizes = self._fit.posterior @ self._fit.mixture.weights[0]
         k, share = sizes.argmin(), sizes.min() / sizes.sum()
         about = counted(round(sizes[k]), "subject")

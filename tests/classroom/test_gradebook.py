@@ -136,6 +136,15 @@ def test_an_answer_after_the_solution_is_not_counted_as_solved():
     assert (row["solved"], row["score"], row["bayes-update"]) == ("0", "0", "0")
 
 
+def test_halves_round_up_and_the_long_table_keeps_four_decimals():
+    hand_in("a.json", "s1", "7", "8", "9", "0.4")
+    [row] = grade("a.json", "--exercises", "bayes-update", "--wide")
+    assert row["score"] == "0.13"
+    hand_in("a.json", "s1", "1", name="modal-entropy")
+    [row] = grade("a.json", "--exercises", "modal-entropy")
+    assert (row["lesson"], row["score"]) == ("4", "0.3333")
+
+
 def test_a_shared_mistake_is_ranked_under_one_name(capsys):
     hand_in("a.json", "s1", "0.508", name="entropy-conventions")
     hand_in("b.json", "s2", ";0.998", name="printed-entropy")

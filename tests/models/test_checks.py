@@ -47,6 +47,7 @@ def test_a_copied_item_is_found_in_counted_rows_too():
     table.loc[:900, "item 5"] = table["item 2"]
     check = fit_items(table.value_counts().reset_index(), counts="count").check()
     assert check.dependence.raised and "item 2 and item 5" in check.dependence.text
+    assert "merge one of them" in check.dependence.advice
     assert "2,000 random subjects" in repr(check)
     assert [axes.get_title("left") for axes in check.plot().axes][
         1

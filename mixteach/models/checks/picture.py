@@ -24,8 +24,8 @@ def pictures(replicas: Replicas) -> list[Callable[["Axes"], None]]:
     """Up to two histograms, the worst shape first, and the strongest dependence."""
     data, weights = _summaries(replicas.data), replicas.data.weights[0]
     drawn = [_summaries(replicas.drawn(number)) for number in range(DRAWN)]
-    shapes, pairs = replicas.shapes, replicas.correlations
-    worst = [shapes.names[at][0] for at in shapes.worst_first] if shapes else []
+    shapes, pairs = replicas.observed[1], replicas.correlations
+    worst = [name for name, *_ in sorted(shapes, key=lambda key: -abs(shapes[key]))]
     names = [*dict.fromkeys(name for name in [*worst, *data] if name in data)]
     found: list[Callable[[Axes], None]] = [
         partial(_histogram, name, data[name], [one[name] for one in drawn], weights)

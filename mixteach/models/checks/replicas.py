@@ -57,6 +57,8 @@ class Replicas:
         rows = np.repeat(np.arange(len(times)), times.astype(np.intp))
         self.data = mixture.of(rows, np.ones(len(rows)) if counted else None)
         self.theta = _refitted(self.data, theta) if self.is_sample else theta
+        # Correlations and shapes, by name.
+        self.observed = _statistics(self.data, self.theta)
         self._seed, self._progress = int(random.integers(2**31)), progress
 
     def drawn(self, number: int) -> Mixture:
@@ -64,9 +66,9 @@ class Replicas:
 
     @cached_property
     def _measured(self) -> list[Measured | None]:
-        each = [_statistics(self.data, self.theta)]
+        each = [self.observed]
         with Progress("simulated studies", REPLICAS) as bar:
-            for number in range(REPLICAS if any(each[0]) else 0):
+            for number in range(REPLICAS):
                 study = self.drawn(number)
                 each.append(_statistics(study, _refitted(study, self.theta)))
                 if self._progress:
@@ -80,11 +82,11 @@ class Replicas:
 
     @property
     def correlations(self) -> Measured | None:
-        return self._measured[0]
+        return self._measured[0] if self.observed[0] else None
 
     @property
     def shapes(self) -> Measured | None:
-        return self._measured[1]
+        return self._measured[1] if self.observed[1] else None
 
     def dependence(self) -> Finding:
         if (found := self.correlations) is None:
@@ -100,9 +102,18 @@ class Replicas:
             f"Within a class, {first} and {second} still have a correlation of "
             f"{found.values[0, worst]:.2f}, where chance gives up to {by_chance:.2f}. The "
             "model takes them to be independent.",
-            "Try one more class, drop or merge a column that copies another, or for "
-            "measurements give correlated=True.",
+            f"Try one more class{self._other_remedy(first, second)}.",
         )
+
+    def _other_remedy(self, *pair: str) -> str:
+        for block, *its in self.data.one_fit(self.theta):
+            if {*pair} <= {*block.residuals(*its)}:
+                return (
+                    ", or correlated=True"
+                    if block.normal
+                    else ", or drop or merge one of them"
+                )
+        return ""
 
     def shape(self, class_names: Sequence[str]) -> Finding:
         if (found := self.shapes) is None:

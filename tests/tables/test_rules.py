@@ -306,3 +306,49 @@ def test_new_subjects_get_the_old_codes_and_categories():
     )
     with pytest.raises(InputError, match="'Maybe', which nobody in the fit had"):
         read_like(old, {"a": ["Maybe"], "x": [20]})
+
+
+def test_a_code_that_is_declared_real_is_kept():
+    values = coded(SCORE, -99)
+    study = read_study({"a": values}, rest="measurement", missing="none")
+    assert_array_equal(study["a"].values, values)
+    with pytest.raises(InputError, match="holds 'lost', which is not a number"):
+        read_study({"a": coded(SCORE, "lost")}, rest="measurement", missing="none")
+
+
+def test_a_gap_needs_enough_ties_beyond_it():
+    ages = np.repeat(np.arange(40, 96), 3)
+    assert likely_codes(np.r_[ages, [98] * 3]) == []
+    assert likely_codes(np.r_[ages, [98] * 4]) == [98]
+
+
+def test_a_pile_is_far_by_the_range_and_not_by_the_level():
+    assert likely_codes(coded(SCORE + 1000, 1200)) == [1200]
+    assert likely_codes(coded(SCORE + 1000, 1040)) == []
+
+
+def test_sparse_ids_in_any_order_show_by_their_even_spread():
+    ids = RANDOM.permutation(np.linspace(50_000, 900_000, 100).astype(int))
+    assert answers({"a": SCORE[:100], "key": ids}, "measurement") == {"id": "key"}
+
+
+def test_a_last_subject_near_the_mean_is_no_summary():
+    values = np.round(np.linspace(95, 105, 21))
+    table = pd.DataFrame({"a": [*values[values != 100], 100]})
+    assert read_study(table, rest="measurement").subjects.count == len(table)
+    finer = pd.DataFrame({"a": [97.31, 103.92, 99.45, 101.88, 100.64]})
+    assert read_study(finer, rest="measurement").subjects.count == 5
+
+
+def test_an_empty_row_is_nobody_once_there_are_ids():
+    table = pd.DataFrame({"id": [1, None, 3], "a": [1.5, None, 2.5]})
+    subjects = read_study(table, rest="measurement").subjects
+    assert (subjects.ids, len(subjects.left_out)) == (["1", "3"], 0)
+
+
+def test_an_ordinary_change_is_one_sd_or_one_category():
+    table = {"a": SCORE, "x": SCORE[::-1], "dose": drawn([0, 50])}
+    terms = read_study(table, {"a": "measurement"}, covariates="x,dose").terms(
+        ["x", "dose"]
+    )
+    assert_allclose(terms.change, [SCORE.std(), 50])

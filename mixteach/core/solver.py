@@ -66,7 +66,7 @@ def _triangle(rows: FloatArray, less: float) -> FloatArray:
     """R in the QR factors of `rows − less`, by blocks that fit the processor's cache."""
     blocks = np.array_split(rows, 1 + len(rows) // 20_000)
     stacked = np.vstack([np.linalg.qr(block - less, mode="r") for block in blocks])
-    return np.linalg.qr(stacked, mode="r")
+    return np.asarray(np.linalg.qr(stacked, mode="r"))
 
 
 def undetermined(f: FloatArray, shares: FloatArray) -> NDArray[np.bool_]:

@@ -40,6 +40,16 @@ class Optima(NamedTuple):
     def only(self, trials: Any) -> "Optima":
         return Optima(*(column[trials] for column in self))
 
+    @np.errstate(all="ignore")
+    def judged_on(self, data: Mixture) -> "Optima":
+        """The same parameters, with their log-likelihood on other data."""
+        if not len(self.theta):
+            return self
+        [heights] = data.in_batches(
+            lambda *its: data.e_step(*its)[:1], self.theta, data.weights
+        )
+        return self._replace(log_likelihood=heights, proper=np.isfinite(heights))
+
     def ranked(self) -> "Optima":
         """Each proper optimum once, best first, with the starts that reached it."""
         left, firsts, starts = self.proper.copy(), [], []

@@ -43,6 +43,10 @@ def search(mixture: Mixture, starts: int | None, seed: int, report: Report = Non
         rounds.append(maximise(small, theta, SEARCH_TOLERANCE))
         ends = Optima(*map(np.concatenate, zip(*rounds, strict=True)))
         found = ends.ranked()
+        if small.rows < np.count_nonzero(
+            data.weights
+        ):  # a sample has its own chance optima
+            found = found.judged_on(data).ranked()
         if report:
             report(len(theta))
         if not starts and found.starts[:1].sum() >= min(REPEATS, per_class, size):

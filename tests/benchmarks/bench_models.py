@@ -147,7 +147,7 @@ def run():
     yield profiles("2,000 × 8, 4 classes", simulated_profiles(2000, 8, 4), 4, 3)
     yield profiles("50,000 × 10, 3 classes", simulated_profiles(50_000, 10, 3), 3, 1)
     yield correlated_profiles(10_000, 5, 3)
-    yield correlated_profiles(100_000, 8, 3)
+    yield correlated_profiles(30_000, 8, 3)
     yield alone("`check`, enzyme", lambda: repr(models.fit_gaussian(x).check()))
     yield alone("`fit_growth`, pbcseq", lambda: models.fit_growth(pbc))
     yield alone("`fit_clearance`, bundled study", lambda: models.fit_clearance(study))

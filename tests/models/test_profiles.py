@@ -130,6 +130,17 @@ def test_an_optimum_of_the_sample_never_outranks_one_of_all_the_data():
     assert_allclose(fit.parameters["mean"], [[0, 3], [9, 3]], atol=0.2)
 
 
+def test_a_weak_class_is_not_lost_among_the_samples_chance_optima():
+    random = np.random.default_rng(5)
+    mean, sd = random.normal(0, 2.5 / 5**0.5, (3, 5)), random.uniform(0.7, 1.3, (3, 5))
+    k = random.integers(3, size=10_000)
+    x = random.normal(mean[k], sd[k]).cumsum(axis=1)
+    peer = GaussianMixture(3, means_init=mean.cumsum(axis=1), tol=1e-6, random_state=0)
+    fit = fit_gaussian(x, 3, correlated=True, starts=16)
+    assert fit.log_likelihood > peer.fit(x).score(x) * 10_000 - 1e-3
+    assert_allclose(fit.prevalence, 1 / 3, atol=0.08)
+
+
 def test_a_table_that_cannot_be_fitted():
     for table, message in (
         (load_diabetes(), "'class' holds words"),

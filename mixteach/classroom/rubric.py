@@ -23,9 +23,11 @@ RUBRIC = [
         "Model",
         30,
         "Finds this study's trap, shows its sign in their own data, and deals with it as "
-        "a defensible row does, or in another sound way",
+        "a defensible row does, or in another sound way. Where the trap is overlap: "
+        "checks the model, and shows that hard labels would change the answer",
         "Finds the trap but does not deal with it, or deals with it and shows no reason. "
-        "Dropping values below the limit belongs here, even if the numbers come out close",
+        "Dropping values below the limit belongs here, even if the numbers come out close. "
+        "For overlap: the check or the comparison, but not both",
         "trap, sign, analysis",
     ),
     Line(

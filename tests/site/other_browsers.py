@@ -16,6 +16,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.site.hosting import PATIENCE, hosting
 
+FAILURE = "return document.querySelector('#failed:not([hidden])')?.innerText"
+
 
 def firefox(deaf):
     options = webdriver.FirefoxOptions()
@@ -39,8 +41,11 @@ class Student:
         self.driver = driver
 
     def until(self, script, *given):
-        wait = WebDriverWait(self.driver, PATIENCE / 1000)
-        return wait.until(lambda one: one.execute_script(script, *given), (script, given))
+        def found(driver):
+            assert not (failure := driver.execute_script(FAILURE)), failure
+            return driver.execute_script(script, *given)
+
+        return WebDriverWait(self.driver, PATIENCE / 1000).until(found, (script, given))
 
     def sees(self, selector, words=""):
         return self.until(

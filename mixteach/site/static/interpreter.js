@@ -50,12 +50,17 @@ export async function startInterpreter(loadPyodide, manifest, { locate, read, fo
     const { node } = FS.lookupPath(path);
     const usual = node.stream_ops;
     function open() {
+      // Python lets go of its lock to open a file. WebKit may free Python's objects while
+      // it waits for a fetch, and Pyodide ends if that is done without the lock.
+      const lock = pyodide._module._PyGILState_Ensure();
       try {
         const bytes = read(address, "fonts");
         node.stream_ops = usual;
         FS.writeFile(path, bytes);
       } catch {
         throw new FS.ErrnoError(INPUT_OUTPUT_ERROR); // any other error would end Python
+      } finally {
+        pyodide._module._PyGILState_Release(lock);
       }
     }
     node.stream_ops = { ...usual, open };

@@ -251,7 +251,7 @@ def allowances_for_skew() -> None:
     """Each allowance, in a small study that needs it, with it and then without."""
 
     def true_study(population: Population, one_class: bool = False) -> Iterator[Any]:
-        sample = population.draw((TRUE_STUDIES // 2, 200), SEED)
+        sample = population.draw((TRUE_STUDIES, 200 if one_class else 100), SEED)
         normal = np.random.default_rng(SEED).normal(
             population.means[0], 1, sample.classes.shape
         )
@@ -277,7 +277,7 @@ def allowances_for_skew() -> None:
 
     costs, rare = (
         shaped(SMALL, "lognormal", True),
-        replace(SMALL, means=(0.1, 0.1), outcome="count"),
+        replace(SMALL, means=(0.2, 0.2), outcome="count"),
     )
     dearer = partial(fitted_study, shaped(SMALL, "lognormal"))
     trials: dict[str, tuple[str, Any, Any]] = {
@@ -289,12 +289,12 @@ def allowances_for_skew() -> None:
         "shared_skewness": ("Log-normal", partial(true_study, costs), nothing),
         "own_skewness": (
             "Log-normal in the small class alone",
-            partial(true_study, costs, True),
+            partial(true_study, replace(costs, separation=5), True),
             nothing,
         ),
-        "borrowed_spread": ("Counts of mean 0.1", partial(true_study, rare), nothing),
+        "borrowed_spread": ("Counts of mean 0.2", partial(true_study, rare), nothing),
         "variance_at_one_mean": (
-            "Counts of mean 0.1; the test",
+            "Counts of mean 0.2; the test",
             partial(true_study, rare),
             nothing,
         ),

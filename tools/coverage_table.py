@@ -299,7 +299,6 @@ def allowances_for_skew() -> None:
             nothing,
         ),
         "room_for_the_tail": ("Log-normal, from a fit", dearer, nothing),
-        "never_shorter": ("Log-normal, from a fit", dearer, lambda resampled, _: resampled),
     }
     header("Allowance", "Outcome", "With it", "Without it")
     for name, (outcome, study, stand_in) in trials.items():

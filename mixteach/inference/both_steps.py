@@ -51,10 +51,12 @@ def with_first_step(
     resampled = IntervalEstimates(values, spread, percentile_interval(draws, level)).reach
     room = skew.room_for_the_tail(conditional, ndtri((1 + level) / 2) * errors[:, None])
     reach = np.sqrt(np.maximum(resampled, 0) ** 2 + room)
+    # The first step can only add doubt, though no resample shows any about an event that
+    # the study lacks.
     return IntervalEstimates.reaching(
         values,
-        skew.never_shorter(spread, errors),
-        skew.never_shorter(reach, conditional.reach),
+        np.fmax(spread, errors),
+        np.fmax(reach, conditional.reach),
     )
 
 

@@ -89,9 +89,3 @@ def room_for_the_tail(found: IntervalEstimates, plain_reach: FloatArray) -> Floa
     Independent doubts add as squares, so this can be added to another interval's.
     """
     return np.fmax(found.reach**2 - plain_reach**2, 0)
-
-
-def never_shorter(resampled: FloatArray, conditional: FloatArray) -> FloatArray:
-    """No resample holds an event that the study lacks, so a bootstrap alone can be surer
-    of a rare outcome than even the interval that holds the posteriors fixed."""
-    return np.fmax(resampled, conditional)

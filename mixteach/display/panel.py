@@ -20,6 +20,7 @@ ONE_AT_A_TIME = threading.RLock()
 
 class Panel(ABC):
     module: ClassVar[str]  # its ES module, as a path from the package's folder
+    tries_opening: ClassVar[bool] = True  # when it is made, so that a fault is raised there
 
     @abstractmethod
     def opening(self) -> Message:

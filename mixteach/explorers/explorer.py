@@ -44,7 +44,7 @@ class Explorer(Panel):
         self.values = dict(self._example)
         self.controls = {name: Knob(self, name) for name in self.values}
         self._drawn: tuple[object, Frame] | None = None
-        if self.error:
+        if self.tries_opening and self.error:
             raise self.error
 
     @property

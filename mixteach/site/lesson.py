@@ -37,6 +37,7 @@ class Lesson:
         os.chdir(self._folder.parent)
         shutil.rmtree(self._folder, ignore_errors=True)
         self._forget_modules()
+        show_with(lambda panel: None)  # or its variables would be held until the next run
 
     def add_file(self, name: str, content: bytes) -> None:
         (self._folder / name).write_bytes(content)

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 
 from mixteach.course import load
 from mixteach.display.packet import Message, Packet
+from mixteach.display.panel import Panel
 from mixteach.exercises import journal
 from mixteach.exercises.overview import summary
 from mixteach.exercises.records import TASK_PREFIX, Draft
 from mixteach.exercises.standing import standings
 from mixteach.exercises.tasks.standing import task_standing
+from mixteach.site import memory
 from mixteach.site.cells import Cell
 from mixteach.site.lesson import Lesson
 from mixteach.site.packages import COURSE
@@ -26,6 +28,7 @@ class Worker:
         self._journal = journal.keep_in(self._store, self._desk)
         self._course = load(COURSE).folder if COURSE.is_dir() else None
         self._lesson = Lesson([], None, self._tell)
+        Panel.tries_opening = False  # the build has tried them, and pages hold the result
         warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
 
     def hear(self, text: str, buffers: Sequence[bytes]) -> None:
@@ -39,6 +42,7 @@ class Worker:
                 self._lesson.close()
                 cells = [Cell(one["source"], one["aside"]) for one in request["cells"]]
                 self._lesson = Lesson(cells, self._course, self._tell)
+                memory.tidy()
             case "packet":
                 packet = Packet(request["text"], request["buffers"])
                 self._lesson.answer(request["panel"], packet)

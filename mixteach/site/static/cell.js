@@ -10,7 +10,7 @@ export class Cell {
   running = false;
   #work;
   #note = make("span", { className: "note", role: "status" });
-  #warning = make("p", { className: "out-of-date", hidden: true }, "Out of date: this came from other code.");
+  #warning = make("p", { className: "out-of-date", hidden: true }, "Out of date: the code here or above has changed.");
   #buttons;
   #outcome = ""; // of its last run
 
@@ -77,6 +77,8 @@ export class Cell {
     const shows = !this.outputs.empty;
     const unrun = this.edited && this.ran !== this.source;
     this.stale = !current && (shows || (unrun && Boolean(this.source.trim())));
+    // One that shows nothing now may show something once the code above has changed.
+    this.due = this.stale || (!current && !this.published.aside && Boolean(this.source.trim()));
     this.element.classList.toggle("stale", this.stale);
     this.element.classList.toggle("silent", !shows && !this.prose);
     this.element.classList.toggle("running", Boolean(this.running));

@@ -66,7 +66,7 @@ export class Sheet {
   async update() {
     for (const cell of this.editable) {
       const blocked = this.#plan(cell).some((one) => one !== cell && one.failed && !one.stale);
-      if (this.#shown && cell.stale && !blocked && (await this.run(cell)).stopped) return;
+      if (this.#shown && cell.due && !blocked && (await this.run(cell)).stopped) return;
     }
   }
 
@@ -171,7 +171,7 @@ export class Sheet {
       if (!cell.outputs.stored) cell.failed = false;
     }
     if (!this.#shown) return;
-    const stale = this.editable.some((cell) => cell.stale && !cell.outputs.empty);
+    const stale = this.editable.some((cell) => cell.stale && !(cell.published.task && cell.outputs.empty));
     byId("stop").hidden = !this.#jobs.size;
     byId("outdated").hidden = !stale || this.#jobs.size > 0;
   }

@@ -2,6 +2,8 @@
 
 import { pack, unpack } from "../../display/packet.js";
 
+const LARGEST_HEAP = 300e6; // bytes. With the libraries and the page, the tab is then near 700 MB
+
 /** Python's messages arrive as events named after their kind, and "state" for its own. */
 export class Python extends EventTarget {
   state = "starting"; // then "ready" or "failed"
@@ -11,6 +13,7 @@ export class Python extends EventTarget {
   #queue = [];
   #current = null;
   #fetched = false;
+  #heap = 0;
 
   /** Each of `records` has `news()`, which go with every request, and `resend()`. */
   constructor(records) {
@@ -34,7 +37,7 @@ export class Python extends EventTarget {
   start() {
     this.end();
     const { manifest, first, soon } = this.#lesson;
-    this.#fetched = false;
+    [this.#fetched, this.#heap] = [false, 0];
     for (const record of this.#records) record.resend();
     try {
       this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -50,7 +53,8 @@ export class Python extends EventTarget {
   /** Turn to this lesson. The last one's variables go, once its `precious` requests are met. */
   open(lesson) {
     const waiting = this.#queue.splice(0);
-    if (this.#current?.message.kind === "run") this.start(); // it may never end
+    // A cell may never end, and only a new Python gives back the memory that one has taken.
+    if (this.#current?.message.kind === "run" || this.#heap > LARGEST_HEAP) this.start();
     const anyPrecious = waiting.some(({ precious }) => precious);
     for (const one of waiting) {
       const kept = one.precious || (anyPrecious && one.message.kind === "open");
@@ -96,6 +100,7 @@ export class Python extends EventTarget {
     if (message.kind === "ready") this.#become("ready");
     this.#current?.hear?.(message);
     if (message.kind === "done") {
+      this.#heap = message.heap ?? this.#heap;
       this.#current.resolve(message);
       this.#current = null;
     }

@@ -23,7 +23,7 @@ async function start(settings) {
     const buffers = pyodide.toPy(data.buffers);
     try {
       python.hear(data.text, buffers);
-      tell({ kind: "done" });
+      tell({ kind: "done", heap: pyodide._module.HEAP8.length });
     } catch (error) {
       if (error.pyodide_fatal_error) fail(error);
       else tell({ kind: "done", error: String(error.message).trim().split("\n").at(-1) });

@@ -102,7 +102,7 @@ def test_a_reveal_waits_for_a_prediction_and_not_for_python(waiting, book):
     page = waiting()
     page.goto(book.page("07"))
     expect(page.locator(".panel:not(.mounted)")).to_have_count(0)
-    first, second = page.locator("main > details").all()
+    first, second, _ = page.locator("main > details").all()
     result = page.locator(".output", has_text="contrast by labels")
     page.get_by_label("About 5").check()
     second.locator("summary").click()

@@ -75,7 +75,8 @@ def race(ours, theirs, lesson):
                 act(page)
                 taken.append(time.perf_counter() - start)
     peer = in_jupyterlite(theirs, lesson)
-    notes = {mark: "", slide: f"{fetched(ours)} fetched, against {fetched(theirs)}"}
+    sent = f"{fetched(ours)} fetched, against {fetched(theirs)}"
+    notes = {mark: "", slide: f"{sent}; {ours.carried() / 1e6:.1f} MB if the host gzips"}
     for act, work in ((slide, "first slider"), (mark, "first marking")):
         seconds = statistics.median(times[act])
         yield Row(f"03, {work}", seconds, "JupyterLite", peer[act], notes[act])

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from mixteach.display.numbers import num
 from mixteach.display.table import html_table
 from mixteach.exercises.marking import Choice, Number
-from mixteach.exercises.markup import num, to_html
+from mixteach.exercises.markup import to_html
 from mixteach.exercises.posed import Posed
 from mixteach.exercises.precision import DIGITS, last_digit
 

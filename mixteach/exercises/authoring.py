@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from mixteach.core.subject import entropy
+from mixteach.display.numbers import num
 from mixteach.exercises import mistakes
 from mixteach.exercises.marking import Choice, Mistake, Number, Question
-from mixteach.exercises.markup import num, table, vector
+from mixteach.exercises.markup import table, vector
 from mixteach.exercises.precision import rounded, roundings
 from mixteach.exercises.registry import question
 from mixteach.exercises.variants import steps

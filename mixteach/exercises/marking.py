@@ -11,7 +11,8 @@ from typing import Literal
 
 import numpy as np
 
-from mixteach.exercises.markup import num, to_text
+from mixteach.display.numbers import num
+from mixteach.exercises.markup import to_text
 from mixteach.exercises.phrasing import meanings
 from mixteach.exercises.precision import (
     DIGITS,

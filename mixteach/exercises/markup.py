@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape, unescape
 
+from mixteach.display.numbers import num
 from mixteach.display.table import html_table, text_table
 
 # Dollars hug their formula, and no digit follows them, so "$5 or $10" is only money.
@@ -20,22 +21,6 @@ _INLINE = re.compile(
     LATEX + r"|`(?P<code>[^`]+)`|\*\*(?P<strong>.+?)\*\*|\^\{(?P<sup>[^}]+)\}"
     r"|_\{(?P<sub>[^}]+)\}|(?<=\b[^\W\d_])_(?P<short>[^\W_]+)\b"
 )
-
-
-def exponent(value: float) -> int:
-    """The power of ten of the leading digit, unmoved by noise in the last bits."""
-    return int(f"{value:.11e}".partition("e")[2])
-
-
-def num(value: float, digits: int = 4) -> str:
-    """A number for a reader: four significant digits, a true minus, no trailing zeros.
-
-    >>> num(0.631578), num(-2.5), num(12345.6), num(0.00119439)
-    ('0.6316', '−2.5', '12346', '0.001194')
-    """
-    value = float(f"{value:.11e}") + 0.0
-    text = f"{value:.{max(0, digits - 1 - exponent(value))}f}"
-    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 
 def vector(values: Iterable[float]) -> str:

@@ -2,7 +2,7 @@
 
 import math
 
-from mixteach.exercises.markup import exponent
+from mixteach.display.numbers import exponent
 
 DIGITS = 3
 _HALF = 0.500001  # a little over, so that noise in the last bits never decides a tie

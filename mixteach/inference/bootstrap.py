@@ -10,6 +10,7 @@ from mixteach.core.sample import relative_entropy
 from mixteach.core.subject import normalized_entropy
 from mixteach.display.table import Tabulated
 from mixteach.inference.batches import Seed
+from mixteach.inference.interval_frame import interval_frame
 from mixteach.inference.resampling import (
     RESAMPLES,
     Resampling,
@@ -17,7 +18,6 @@ from mixteach.inference.resampling import (
     percentile_interval,
     require_resamples,
 )
-from mixteach.inference.showing import interval_frame
 from mixteach.posteriors import as_posteriors
 
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ import numpy as np
 
 from mixteach.core.checks import FloatArray
 from mixteach.display.colours import CLASS_MARKERS, GREY, class_colour
+from mixteach.display.numbers import odds_ratio_format, p_text
 from mixteach.display.words import visible
 from mixteach.inference.estimates import IntervalEstimates
-from mixteach.inference.showing import interval_frame, odds_ratio_format, p_text
+from mixteach.inference.interval_frame import interval_frame
 from mixteach.inference.third_step import CONDITIONAL, ThirdStep
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mixteach.core.checks import FloatArray
+from mixteach.display.numbers import number_format, p_text, ratio_text
 from mixteach.display.words import visible
 from mixteach.inference.equal_means import FISHER
+from mixteach.inference.interval_frame import interval_frame
 from mixteach.inference.ratios import RiskRatio
-from mixteach.inference.showing import interval_frame, number_format, p_text, ratio_text
 from mixteach.inference.third_step import CONDITIONAL, ThirdStep
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from mixteach.core.checks import FloatArray
+from mixteach.display.numbers import to_figures, told_apart
 from mixteach.models.blocks.block import Parameters
 
 if TYPE_CHECKING:
@@ -49,18 +50,6 @@ def as_cells(rows: Sequence[Row], classes: int) -> list[list[str]]:
 
 
 def _cells(row: Row) -> list[str]:
-    errors = ["none" if np.isnan(error) else _figures(error, 2) for error in row.errors]
-    pairs = zip(_readable(row.estimates), errors, strict=True)
+    errors = ["none" if np.isnan(error) else to_figures(error, 2) for error in row.errors]
+    pairs = zip(told_apart(row.estimates), errors, strict=True)
     return [row.name, *(f"{estimate} ({error})" for estimate, error in pairs)]
-
-
-def _readable(values: FloatArray) -> list[str]:
-    """Three significant figures, or as many more as it takes to tell the classes apart."""
-    gap = np.ptp(values) * (np.ptp(values) > 1e-11 * abs(values).max())  # not by rounding
-    extra = int(np.clip(np.log10(abs(values).max() / gap) + 0.5, 0, 12)) if gap else 0
-    return [_figures(value, 3 + extra) for value in values]
-
-
-def _figures(value: float, digits: int) -> str:
-    whole = value == 0 or 10 ** (digits - 1) <= abs(value) < 1e15
-    return f"{value:.0f}" if whole else f"{value:#.{digits}g}"

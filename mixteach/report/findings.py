@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mixteach.curriculum import LESSONS
+from mixteach.display.numbers import count, number
 from mixteach.display.words import counted, series
 from mixteach.report.summary import DIFFUSE, EXTREME, NEAR, Summary
-from mixteach.report.wording import NO_ID, count, number, percent
+from mixteach.report.wording import NO_ID, share_text
 
 Findings = Iterator[tuple[str, int, str]]  # the check, its lesson, and what was found
 
@@ -95,14 +96,14 @@ def _about_the_subjects(summary: Summary) -> Findings:
         )
         yield "Ties", 4, text
     text = (
-        f"{percent(summary['diffuse_share'])} of subjects have no class as likely as "
+        f"{share_text(summary['diffuse_share'])} of subjects have no class as likely as "
         f"{DIFFUSE}. That cut-off is arbitrary; the pictures show the whole spread."
     )
     yield "Diffuse posteriors", 6, text
     text = "No subject's posterior merely repeats the class shares."
     if near := summary["near_prevalence_share"]:
         text = (
-            f"For {percent(near)} of subjects the posterior stays close to the class "
+            f"For {share_text(near)} of subjects the posterior stays close to the class "
             f"shares (within {NEAR}). Their own records say little about their class; "
             "check whether those records are short or incomplete."
         )
@@ -115,7 +116,7 @@ def _about_the_subjects(summary: Summary) -> Findings:
         )
     elif extreme := summary["extreme_share"]:
         text = (
-            f"{percent(extreme)} of subjects have a probability of {EXTREME} or more. A "
+            f"{share_text(extreme)} of subjects have a probability of {EXTREME} or more. A "
             "rich record can earn that, but so can one outlying value or a density too "
             "small to store, and posteriors alone cannot tell which: look at a few "
             "records."

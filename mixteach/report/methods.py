@@ -1,10 +1,11 @@
 """A paragraph for a methods section, with this model's numbers."""
 
+from mixteach.display.numbers import count, number
 from mixteach.display.words import counted, series
 from mixteach.report.outcome_wording import outcome_methods
 from mixteach.report.regression import regression_methods
 from mixteach.report.summary import Summary
-from mixteach.report.wording import count, number, subjects
+from mixteach.report.wording import subjects
 
 
 def methods_paragraph(summary: Summary) -> str:

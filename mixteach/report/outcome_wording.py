@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 from mixteach.curriculum import LESSONS
+from mixteach.display.numbers import UNDEFINED, number, p_text, ratio_text
 from mixteach.display.words import counted
 from mixteach.report.intervals import basis_sentence
 from mixteach.report.layout import Section, Table
 from mixteach.report.summary import Summary
-from mixteach.report.wording import UNDEFINED, number
 
 Show = Callable[[float | None], str]
 
@@ -49,7 +49,6 @@ def _number_format(outcome: Summary) -> Show:
 
 
 def _table(outcome: Summary) -> Table:
-    from mixteach.inference.showing import ratio_text
 
     show, intervals = _number_format(outcome), outcome["bch_intervals"]
     nothing = [None] * len(outcome["hard"])
@@ -83,7 +82,6 @@ def _table(outcome: Summary) -> Table:
 
 
 def _test(outcome: Summary) -> str:
-    from mixteach.inference.showing import p_text
 
     if outcome["p_value"] is None:
         return ""
@@ -96,7 +94,6 @@ def _test(outcome: Summary) -> str:
 
 
 def outcome_methods(outcome: Summary) -> list[str]:
-    from mixteach.inference.showing import p_text
 
     if not outcome.get("bch"):
         return []

@@ -6,10 +6,11 @@ import jinja2
 from markupsafe import Markup, escape
 
 from mixteach.display.colours import class_colour
+from mixteach.display.numbers import number
 from mixteach.display.table import html_table
 from mixteach.display.words import visible
 from mixteach.report.layout import Section, Table
-from mixteach.report.wording import number, percent
+from mixteach.report.wording import share_text
 
 
 def _table(table: Table) -> Markup:
@@ -27,7 +28,7 @@ def _template() -> jinja2.Template:
     )
     environment.filters |= {
         "number": number,
-        "percent": percent,
+        "percent": share_text,
         "visible": visible,
         "table": _table,
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mixteach.curriculum import LESSONS
+from mixteach.display.numbers import odds_ratio_format, p_text
 from mixteach.display.words import counted, series
 from mixteach.posteriors import Posteriors
 from mixteach.report.intervals import basis_sentence, limit, why_no_interval
@@ -78,7 +79,6 @@ def covariate_effects(posteriors: Posteriors, source: Any) -> Summary | None:
 
 
 def regression_section(found: Summary) -> Section:
-    from mixteach.inference.showing import odds_ratio_format, p_text
 
     notes = [("Note", note) for note in found["notes"]]
     if not found["effects"]:

@@ -2,12 +2,13 @@
 
 import math
 
+from mixteach.display.numbers import count, number
 from mixteach.display.words import counted, series
 from mixteach.report.layout import Section, Spread, Table, class_table, with_class_names
 from mixteach.report.outcome_wording import outcome_section
 from mixteach.report.regression import regression_section
 from mixteach.report.summary import Summary
-from mixteach.report.wording import NO_ID, count, number, percent, subjects
+from mixteach.report.wording import NO_ID, share_text, subjects
 from mixteach.tables.names import is_row_names
 
 
@@ -68,9 +69,9 @@ def _sizes(summary: Summary) -> Section:
     )
     columns = {
         "Expected count": [number(size, 1) for size in expected],
-        "Expected share": [percent(size / total) for size in expected],
+        "Expected share": [share_text(size / total) for size in expected],
         "Hard count": [count(size) for size in hard],
-        "Hard share": [percent(size / total) for size in hard],
+        "Hard share": [share_text(size / total) for size in hard],
     }
     return Section("Class sizes", lead, class_table("Class", columns))
 
@@ -128,7 +129,7 @@ def _by_class(by_class: Summary) -> Section:
 
     columns = {"Mean largest": [*map(number, by_class["mean_largest"])]}
     for cut, shares in by_class["share_below"].items():
-        columns[f"Below {cut}"] = [*map(percent, shares)]
+        columns[f"Below {cut}"] = [*map(share_text, shares)]
     columns["Mean H / log K"] = [*map(number, by_class["mean_normalized_entropy"])]
     return Section(
         "Uncertainty by assigned class",

@@ -3,10 +3,10 @@
 import math
 import textwrap
 
+from mixteach.display.numbers import number
 from mixteach.display.table import text_table
 from mixteach.display.words import visible
 from mixteach.report.layout import Section, Spread, Table
-from mixteach.report.wording import number
 
 WIDTH = 80
 BARS = " ▁▂▃▄▅▆▇█"

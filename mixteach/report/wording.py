@@ -1,26 +1,16 @@
-"""How the report writes its numbers."""
+"""Words that several parts of the report share."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from mixteach.display.numbers import percent
 from mixteach.display.words import counted
 
-UNDEFINED, NO_ID = "undefined", "(no id)"
+NO_ID = "(no id)"
 
 
-def number(value: float | None, decimals: int = 3) -> str:
-    # Rounding twice keeps a sum's last bit, which varies by machine, from showing.
-    return UNDEFINED if value is None else f"{round(value, 9):z,.{decimals}f}"
-
-
-def count(value: float) -> str:
-    return number(value, 0 if isinstance(value, int) else 1)
-
-
-def percent(share: float | None) -> str:
-    if share is None:
-        return UNDEFINED
-    return "<0.1%" if 0 < share < 0.0005 else f"{number(100 * share, 1)}%"
+def share_text(value: float | None) -> str:
+    return percent(value, 1)
 
 
 def subjects(summary: Mapping[str, Any]) -> str:

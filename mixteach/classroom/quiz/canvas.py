@@ -19,8 +19,9 @@ from mixteach.classroom.quiz.writing import (
     xml,
     zipped,
 )
+from mixteach.display.numbers import exponent, num
 from mixteach.exercises.marking import Choice, Number
-from mixteach.exercises.markup import exponent, inline_html, num, to_html
+from mixteach.exercises.markup import inline_html, to_html
 from mixteach.exercises.posed import Posed
 from mixteach.exercises.precision import DIGITS, roundings
 

@@ -53,7 +53,9 @@ def draw(figure: Figure, classes: tuple[str, ...], controls: dict) -> Update:
     def update(posterior: float, outcome: int) -> Reading:
         tau, z = _sample(posterior, outcome)
         assigned = mt.modal_class(tau)
-        hard, soft = mt.class_means(tau, z, "hard"), mt.class_means(tau, z, "soft")
+        hard, soft = (
+            mt.class_means(tau, z, how, missing="none") for how in ("hard", "soft")
+        )
         for index, group in enumerate(groups):
             group.set_data(tau[assigned == index, 0], z[assigned == index])
         ring.set_data([posterior], [outcome])
@@ -95,7 +97,10 @@ def _paths(outcome: float) -> tuple[FloatArray, FloatArray]:
 
     def along(posteriors: FloatArray, method: Literal["soft", "hard"]) -> FloatArray:
         return np.array(
-            [mt.class_means(*_sample(p, outcome), method)[0] for p in posteriors]
+            [
+                mt.class_means(*_sample(p, outcome), method, missing="none")[0]
+                for p in posteriors
+            ]
         )
 
     return along(GRID[[0, -1]], "hard"), along(GRID, "soft")

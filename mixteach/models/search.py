@@ -34,6 +34,7 @@ def search(mixture: Mixture, starts: int | None, seed: int, report: Report = Non
     """Run `starts` starts or, without it, as many rounds of them as it takes."""
     data = mixture.distinct[0]
     small = sample(data)
+    is_sample = small.rows < np.count_nonzero(data.weights)
     guesses, rounds = Starts(small, seed), []
     per_class = min(block.starts_per_class for block in mixture.blocks)
     size = per_class * mixture.classes if mixture.classes > 1 else 3
@@ -43,9 +44,7 @@ def search(mixture: Mixture, starts: int | None, seed: int, report: Report = Non
         rounds.append(maximise(small, theta, SEARCH_TOLERANCE))
         ends = Optima(*map(np.concatenate, zip(*rounds, strict=True)))
         found = ends.ranked()
-        if small.rows < np.count_nonzero(
-            data.weights
-        ):  # a sample has its own chance optima
+        if is_sample:  # which has chance optima of its own
             found = found.judged_on(data).ranked()
         if report:
             report(len(theta))
@@ -59,9 +58,8 @@ def search(mixture: Mixture, starts: int | None, seed: int, report: Report = Non
         if finished.proper.any():
             optima = finished._replace(starts=leaders.starts).ranked()
             top = found.only(found.log_likelihood.argmax())
-            return Found(
-                mixture, optima, len(ends.theta), top.theta if top.penalty else None
-            )
+            highest = top.theta if top.penalty else None
+            return Found(mixture, optima, len(ends.theta), highest)
     raise NoStartEnded(mixture, ends.theta)
 
 

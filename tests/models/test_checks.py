@@ -54,6 +54,13 @@ def test_a_copied_item_is_found_in_counted_rows_too():
     ] == "Dependence left over"
 
 
+def test_the_log_scale_is_tried_with_every_smaller_number_of_classes():
+    x = np.random.default_rng(0).lognormal(size=300)
+    text = fit_gaussian(x, 3).check().log_scale.text
+    bic = fit_gaussian(np.log(x), 1).bic + 2 * np.log(x).sum()
+    assert "and 1 class" in text and f"{bic:.1f}" in text
+
+
 def test_a_marker_that_predicts_the_event_within_classes_is_found(pbc_fit):
     assert "the level of y and the event" in pbc_fit.check().dependence.text
 

@@ -9,9 +9,9 @@ from mixteach.core.checks import FloatArray
 from mixteach.models.blocks.block import NoProperFit
 from mixteach.models.mixture import Mixture
 from mixteach.models.optimise import maximise
-from mixteach.models.search import FINAL_TOLERANCE, search
+from mixteach.models.search import FINAL_TOLERANCE, best_fit
 
-STRONG = 6.0  # a gap in BIC
+CLEAR, STRONG = 2.0, 6.0  # gaps in BIC
 
 
 class Finding(NamedTuple):
@@ -41,7 +41,7 @@ class Fitted(NamedTuple):
     def rival(
         self, change: str, blocks: Sequence, classes: int, log_jacobian: float = 0
     ) -> "Fitted | None":
-        """Another model of the same data, from a few starts and from this fit's classes.
+        """Another model of the same data, by the usual search and from this fit's classes.
 
         `log_jacobian` puts the density of transformed data back on the data's scale.
         """
@@ -52,10 +52,10 @@ class Fitted(NamedTuple):
         try:
             if len(blocks) == 1:
                 blocks[0].require_identified(classes)
-            starts = classes * min(4, *(block.starts_per_class for block in blocks))
-            best = search(other, starts, 0).optima
+            found = best_fit(other, None if classes > 1 else 3, 0)
         except NoProperFit:
             return None
+        other, best = found.mixture, found.optima
         if classes == self.mixture.classes:
             near = maximise(other, other.start_from(self.posterior[None]), FINAL_TOLERANCE)
             best = near if near.merit[0] > best.merit[0] else best

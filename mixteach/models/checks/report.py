@@ -33,6 +33,7 @@ TOPICS = (
     "labels",
 )
 SEVERAL = 3  # starts
+QUICK_ROWS = 5000
 SMALL = 0.05  # a class's share
 MARKS = {True: "✗ Look:", False: "✓"}
 
@@ -107,7 +108,8 @@ class Check:
     def cheap(self) -> list[str]:
         """The raised findings that take next to no time, for a printed fit."""
         found = [self.optimum] * self._converged + [self.small_class]
-        found += [self.log_scale] if self._fit.mixture.closed_form else []
+        if self._fit.mixture.closed_form and self._fit.mixture.rows <= QUICK_ROWS:
+            found.append(self.log_scale)
         return [str(finding) for finding in found if finding.raised]
 
     def to_frame(self) -> "pd.DataFrame":

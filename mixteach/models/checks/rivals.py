@@ -6,14 +6,14 @@ import numpy as np
 
 from mixteach.core.checks import IntArray
 from mixteach.display.words import counted, series
-from mixteach.models.checks.finding import STRONG, Finding, Fitted
+from mixteach.models.checks.finding import CLEAR, STRONG, Finding, Fitted
 from mixteach.tables import Subjects
 
 MANY = 0.05  # of the labels
 
 
 def on_logarithms(fit: Fitted) -> Fitted | None:
-    """The best fit to the logarithms, with as many classes or with one fewer."""
+    """The best fit to the logarithms, with as many classes or with fewer."""
     blocks, log_jacobian = [*fit.mixture.blocks], 0.0
     names: list[str] = []
     for place, block in enumerate(blocks):
@@ -29,9 +29,9 @@ def on_logarithms(fit: Fitted) -> Fitted | None:
     if names == ["value"]:
         change = "the logarithms"
     rivals = [fit.rival(change, blocks, classes, log_jacobian)]
-    if classes > 1:
-        fewer = f"{change} and {counted(classes - 1, 'class', 'classes')}"
-        rivals.append(fit.rival(fewer, blocks, classes - 1, log_jacobian))
+    for k in range(1, classes):
+        fewer = f"{change} and {counted(k, 'class', 'classes')}"
+        rivals.append(fit.rival(fewer, blocks, k, log_jacobian))
     return min(filter(None, rivals), key=lambda rival: rival.bic, default=None)
 
 
@@ -78,7 +78,7 @@ def labels(fit: Fitted, rival: Fitted | None, subjects: Subjects) -> Finding:
             f"{share:.1%} of the labels change ({kind}{'s' * int(moved.sum() > 1)} {who})"
         )
     return Finding(
-        bool(rival.bic < fit.bic - (0 if share > MANY else STRONG)),
+        bool(rival.bic < fit.bic - (CLEAR if share > MANY else STRONG)),
         f"The nearest rival is the fit with {rival.change}. Its BIC is {rival.bic:.1f}, "
         f"against {fit.bic:.1f}, and {changes}.",
         "Fit it too, and treat any label that changes as open. See .changed.",

@@ -13,11 +13,10 @@ from mixteach.core.logspace import shares_and_log_sum
 from mixteach.models.blocks.block import Block, Derivatives, Estimates
 from mixteach.models.blocks.gaussian import MAX_CORRELATED, Gaussian
 from mixteach.models.blocks.items import Items
-from mixteach.models.checks.finding import Finding, Fitted
+from mixteach.models.checks.finding import CLEAR, Finding, Fitted
 
 LEVELS = np.linspace(-4.5, 4.5, 31)  # of a standard normal trait
 LOG_SHARES = -(LEVELS**2) / 2 - np.log(np.exp(-(LEVELS**2) / 2).sum())
-CLEARLY = 2.0  # a gap in BIC
 
 
 def smooth_scale(fit: Fitted) -> Finding:
@@ -26,7 +25,7 @@ def smooth_scale(fit: Fitted) -> Finding:
     blocks, kinds = zip(*map(_smooth, fit.mixture.blocks), strict=True)
     if (rival := fit.rival(kinds[0], blocks, 1)) is None:
         return Finding(None, "No model of one smooth scale could be fitted.")
-    better = rival.bic < fit.bic - CLEARLY
+    better = rival.bic < fit.bic - CLEAR
     verdict = "may be only steps on" if better else "fit as well as, or better than,"
     return Finding(
         better,

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 from conftest import need
 
-RELEASES = {"0.1.0": "6d832a5"}
+RELEASES = {"0.1.0": "6d832a5", "0.2.0": "f057cdb"}
 
 
 def git(*words):
@@ -34,7 +34,15 @@ def released(request):
     return read
 
 
-@pytest.mark.parametrize("number", range(14))
+@pytest.mark.parametrize(
+    ("released", "number"),
+    [
+        pytest.param(RELEASES[release], number, id=f"{release}-{number:02}")
+        for release, lessons in (("0.1.0", 14), ("0.2.0", 18))
+        for number in range(lessons)
+    ],
+    indirect=["released"],
+)
 def test_a_copied_notebook_runs(number, released, tmp_path):
     text = list(released("lessons", ".ipynb").values())[number]
     notebook = NotebookClient(nbformat.reads(text, 4), kernel_name="python3").execute(

@@ -24,10 +24,12 @@ RUBRIC = [
         30,
         "Finds this study's trap, shows its sign in their own data, and deals with it as "
         "a defensible row does, or in another sound way. Where the trap is overlap: "
-        "checks the model, and shows that hard labels would change the answer",
+        "checks the model, and corrects the gap under any heading. No comparison with "
+        "hard labels is needed",
         "Finds the trap but does not deal with it, or deals with it and shows no reason. "
         "Dropping values below the limit belongs here, even if the numbers come out close. "
-        "For overlap: the check or the comparison, but not both",
+        "For overlap: the check or the correction, but not both. A missing correction is "
+        "charged here, and not again under Outcome",
         "trap, sign, analysis",
     ),
     Line(
@@ -73,15 +75,15 @@ PROJECT_MARKS = sum(line.marks or 0 for line in RUBRIC)
 
 HOW_TO_MARK = [
     "Read the student's row in Students. Then filter Analyses by their id, and find the "
-    "row that is nearest to what they did. The best comes first.",
+    "row that is nearest to what they did. All defensible rows earn the same.",
     "Each line of the rubric earns full marks, half marks, or none if it falls short of "
     "half. Give marks in between as you see fit.",
     "Charge a mistake once. Mark Description and Outcome against the row for the model "
     "that the student chose, even a careless one.",
     "Brackets hold 95% intervals. Another program, seed or method will move an estimate "
     "by up to about a quarter of its interval's width, and may widen the interval. Where "
-    "an end is that near the threshold, either verdict is right. Classes may come in "
-    "another order, so match them by their records.",
+    "an end is that near the threshold, either verdict is right, and the row says so. "
+    "Classes may come in another order, so match them by their records.",
     "A number after a symptom is the probability of yes. For dosing, clearance is in L/h, "
     "omega is the SD of its logarithm within a class, and sigma is the assay's.",
     "The truth is for your interest. A sound analysis that is not listed, or that misses "

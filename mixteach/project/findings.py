@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -44,8 +45,11 @@ def cleaning(dataset: Dataset) -> str:
     )
 
 
-def criteria(fits: dict[int, Fit], shift: float = 0) -> str:
-    return ", ".join(f"{fit.bic + shift:.1f} at K = {k}" for k, fit in fits.items())
+def criteria(fits: Mapping[int, Fit | None]) -> str:
+    return ", ".join(
+        f"{'no fit' if fit is None else format(fit.bic, '.1f')} at K = {k}"
+        for k, fit in fits.items()
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """An assessed study, analysed carefully and carelessly. Neither sees the truth."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixteach.models import Fit, NoProperFit, fit_clearance, fit_gaussian, fit_items
+from mixteach.models import Fit, compare_classes, fit_clearance, fit_gaussian, fit_items
 from mixteach.models.checks.finding import STRONG
 from mixteach.project.assessed import DOSE, HOURS, LIMIT, SETTINGS, Study, draw
 from mixteach.project.findings import RESAMPLES, Estimate, Findings, criteria
@@ -18,6 +18,7 @@ from mixteach.project.simulate import Chance
 MOST_CLASSES = 4
 FAR_OUT = 0.15  # of a clearance, and so of a dose
 STANDS_OUT = 0.2  # a pair's correlation, above the next
+LEEWAY = 0.25  # of an interval's width, by which another program may move its ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +30,24 @@ class Model:
     table: Any
     log_jacobian: float = 0  # added to BIC, it puts logarithms on the data's scale
     resamples: int = RESAMPLES
+    _tried: dict[int, Fit | None] = field(default_factory=dict, init=False)
+
+    def _fit(self, k: int) -> Fit | None:
+        """By the student's own call, so that the key has the student's numbers."""
+        if k not in self._tried:
+            found = compare_classes(self.fitter, self.table, [k], 0, progress=False)
+            self._tried[k] = found.fits.get(k)
+        return self._tried[k]
 
     @cached_property
     def fits(self) -> dict[int, Fit]:
         """One more class, until BIC rises."""
         fits: dict[int, Fit] = {}
         for k in range(1, MOST_CLASSES + 1):
-            try:
-                fits[k] = self.fitter(self.table, k, progress=False)
-            except NoProperFit:
+            if (fit := self._fit(k)) is None:
                 break
-            if k > 1 and fits[k].bic > fits[k - 1].bic:
+            fits[k] = fit
+            if k > 1 and fit.bic > fits[k - 1].bic:
                 break
         return fits
 
@@ -51,10 +59,10 @@ class Model:
     def bic(self) -> float:
         return self.fits[self.best].bic + self.log_jacobian
 
-    def evidence(self) -> str:
-        shift = self.log_jacobian
-        scale = f", with 2 Σ log y = {shift:.1f} added" if shift else ""
-        return f"BIC{scale}: {criteria(self.fits, shift)}."
+    def evidence(self, classes: int) -> str:
+        """BIC on the scale that was fitted, up to one class more than these at least."""
+        fits = {k: self._fit(k) for k in range(1, max(classes, self.best) + 2)}
+        return f"BIC{' of the logarithms' * bool(self.log_jacobian)}: {criteria(fits)}."
 
 
 class Approach(NamedTuple):
@@ -92,6 +100,10 @@ class Approach(NamedTuple):
             verdict += f"{threshold}, but the interval holds it"
         elif gap.high < threshold:
             verdict = f"No: under {threshold}"
+        for end, settled in (gap.low, "Yes"), (gap.high, "No"):
+            if abs(end - threshold) <= LEEWAY * (gap.high - gap.low):
+                verdict += f". An end is so near that either verdict, {settled} or Open, "
+                verdict += "follows from this analysis"
         return (
             f"{self.findings.classes} kinds. Class {worst + 1} is {gap.text('.1f')} points "
             f"below the best off. {verdict}."
@@ -115,30 +127,40 @@ class Models(NamedTuple):
 
 
 def _of_marker(record: pd.DataFrame) -> Models:
-    fitter, logs = partial(fit_gaussian, starts=6), np.log(record)
-    raw = Model("The raw values", fitter, record)
-    both = [raw, Model("Logarithms", fitter, logs, 2 * logs.to_numpy().sum())]
-    best, other = sorted(both, key=lambda model: model.bic)
-    sign = f"On one scale, the best BIC is {raw.bic:.1f} raw, and {both[1].bic:.1f} logged."
-    return Models([best, other] if other.bic < best.bic + STRONG else [best], [raw], sign)
+    logs = np.log(record)
+    raw = Model("The raw values", fit_gaussian, record)
+    logged = Model("Logarithms", fit_gaussian, logs, 2 * logs.to_numpy().sum())
+    near = min(raw.bic, logged.bic) + STRONG
+    scales = sorted((m for m in (raw, logged) if m.bic < near), key=lambda m: m.bic)
+    fitter = partial(fit_gaussian, variances="equal")
+    equal = [
+        replace(m, name=f"{m.name} with equal variances", fitter=fitter) for m in scales
+    ]
+    equal = [m for m in equal if m.best > 1 and m.bic < near]  # one class has one variance
+    lowest = "; ".join(f"{m.name.lower()}, {m.bic:.1f}" for m in (raw, logged, *equal))
+    return Models(
+        [*scales, *equal],
+        [raw],
+        f"The best BIC on the data's scale, which adds 2 Σ log y = "
+        f"{logged.log_jacobian:.1f} to that of logarithms: {lowest}.",
+    )
 
 
 def _of_questionnaire(record: pd.DataFrame) -> Models:
-    fitter = partial(fit_items, starts=8)
     words = record.apply(lambda item: item.astype("string").str.casefold())
-    whole = Model("All eight items", fitter, record)
+    whole = Model("All eight items", fit_items, record)
     r = (words == "yes").astype(float).corr().abs()
     pairs = r.where(np.triu(np.ones(r.shape, bool), 1)).stack().nlargest(2)
     if pairs.iloc[0] - pairs.iloc[1] < STANDS_OUT:
         return Models([whole], [whole], "No pair of items stands out as dependent.")
     first, second = pairs.index[0]
     without = [
-        Model(f"Without {n}", fitter, record.drop(columns=n)) for n in (second, first)
+        Model(f"Without {n}", fit_items, record.drop(columns=n)) for n in (second, first)
     ]
     joined = {f"{first}/{second}": words[first] + "/" + words[second]}
     merged = record.drop(columns=[first, second]).assign(**joined)
     return Models(
-        [*without, Model(f"{first} and {second} merged into one item", fitter, merged)],
+        [*without, Model(f"{first} and {second} merged into one item", fit_items, merged)],
         [whole],
         f"{first} and {second} have a correlation of {pairs.iloc[0]:.2f}, and no other "
         f"pair has over {pairs.iloc[1]:.2f}. BIC cannot compare fits to different items.",
@@ -148,16 +170,16 @@ def _of_questionnaire(record: pd.DataFrame) -> Models:
 def _of_dosing(record: pd.DataFrame) -> Models:
     by_time = record.set_axis(pd.Index(HOURS, name="time"), axis=1)
     table = by_time.stack().dropna().rename("concentration").reset_index().assign(dose=DOSE)
-    below, fitter = table["concentration"] < LIMIT, partial(fit_clearance, starts=1)
+    below = table["concentration"] < LIMIT
     # These refits are slow, and where the classes are this clear they add little.
     censored = Model(
-        f"limit={LIMIT} (M3)", partial(fitter, limit=LIMIT), table, resamples=0
+        f"limit={LIMIT} (M3)", partial(fit_clearance, limit=LIMIT), table, resamples=0
     )
     return Models(
         [censored],
         [
-            Model(f"{LIMIT / 2} taken as measured", fitter, table),
-            Model("Values below the limit dropped", fitter, table[~below]),
+            Model(f"{LIMIT / 2} taken as measured", fit_clearance, table),
+            Model("Values below the limit dropped", fit_clearance, table[~below]),
         ],
         f"{below.sum()} of {len(table)} samples ({below.mean():.0%}) are below the limit.",
     )
@@ -184,7 +206,7 @@ class Worked:
 
     @cached_property
     def defensible(self) -> list[Approach]:
-        """The best comes first."""
+        """The first departs least from the defaults, and decides if a study is dealt."""
         return [one for model in self.models.sound for one in self._choices(model)]
 
     @cached_property
@@ -197,26 +219,26 @@ class Worked:
         choices = [(default, default.best), *((model, model.best) for model in others)]
         if default.best != 2 and 2 in default.fits:
             choices.append((default, 2))
-        return [self._approach(m, k, m.evidence(), careful=False) for m, k in choices]
+        return [self._approach(m, k, careful=False) for m, k in choices]
 
     def _choices(self, model: Model) -> Iterator[Approach]:
-        fits, evidence = model.fits, model.evidence()
+        fits, checked = model.fits, ""
         if model.best > 1:
             smooth = fits[model.best].check(progress=False).smooth_scale
-            evidence += f" {'Without that term: ' * bool(model.log_jacobian)}{smooth.text}"
+            checked = f" {smooth.text}"
             if smooth.raised:
-                yield self._approach(model, 1, evidence)
+                yield self._approach(model, 1, checked)
                 return
         for k in sorted(fits, key=lambda k: fits[k].bic):
             if fits[k].bic <= fits[model.best].bic + STRONG:
-                yield self._approach(model, k, evidence)
+                yield self._approach(model, k, checked)
 
     def _approach(
-        self, model: Model, k: int, evidence: str, careful: bool = True
+        self, model: Model, k: int, checked: str = "", careful: bool = True
     ) -> Approach:
         logs, resamples = bool(model.log_jacobian), model.resamples if careful else 0
         findings = Findings(model.fits[k], self.study.dataset, logs, resamples)
-        return Approach(model.name, evidence, findings, careful)
+        return Approach(model.name, model.evidence(k) + checked, findings, careful)
 
     @property
     def needs_a_decision(self) -> bool:

@@ -39,8 +39,11 @@ def given(out):
 
 @pytest.mark.parametrize(("setting", "trap"), TRAPS)
 def test_the_default_is_wrong_and_care_is_right(setting, trap):
-    default_wrong, careful_right, *_ = judged(Worked(draw(f"1{trap}", setting, trap)))
+    worked = Worked(draw(f"1{trap}", setting, trap))
+    default_wrong, careful_right, *_ = judged(worked)
     assert default_wrong and careful_right
+    for row in (*worked.defensible, *worked.careless):
+        assert f"at K = {row.findings.classes + 1}" in row.evidence
 
 
 def test_the_key_has_what_a_careful_student_finds():
@@ -50,13 +53,30 @@ def test_the_key_has_what_a_careful_student_finds():
     fit = models.fit_gaussian(np.log(data["activity"]), 2)
     [gap] = inference.three_step(fit, data["wellbeing"], progress=False).contrasts
     labelled = data["wellbeing"].groupby(fit.posterior.argmax(axis=1)).mean()
-    [best] = Worked(study).defensible
+    best, equal = Worked(study).defensible
     expected = [gap.estimate, *gap.interval, labelled[1] - labelled[0]]
     assert numbers(best.findings.outcome())[:4] == pytest.approx(expected, abs=0.25)
     share = after("class 2", best.findings.description())
     assert share == pytest.approx(fit.prevalence[1], abs=0.006)
     verdicts = [best.answer(threshold) for threshold in (5, 7, 9)]
     assert [re.search(r"(\w+):", one)[1] for one in verdicts] == ["Yes", "Open", "No"]
+    _, low, high = best.gap[1]
+    for part, either in (-0.3, []), (-0.2, ["Yes"]), (0.5, []), (0.8, ["No"]):
+        assert (
+            re.findall(r"(\w+) or Open", best.answer(low + part * (high - low))) == either
+        )
+    for row, variances in (best, "unequal"), (equal, "equal"):
+        own = models.fit_gaussian(np.log(data["activity"]), 2, variances=variances)
+        assert f"{own.bic:.1f} at K = 2" in row.evidence
+        assert row.evidence.endswith(f"against {own.bic:.1f}.")
+
+
+def test_the_key_quotes_the_rival_that_compare_classes_finds():
+    # A few starts miss the best fit of three classes to this study.
+    study = draw("5f4ad80576500ad9c8707966aeb14fda/s1002/0", "questionnaire", "overlap")
+    record = study.dataset.cleaned()[study.dataset.record]
+    rival = models.compare_classes(models.fit_items, record, [3], resamples=0).fits[3]
+    assert f"{rival.bic:.1f} at K = 3" in Worked(study).careless[0].evidence
 
 
 def test_the_seed_is_new_stays_with_the_key_and_deals_the_same_again():

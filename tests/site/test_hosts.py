@@ -59,7 +59,7 @@ print(title.get_fontname(), "é".encode("cp1252"))"""
     ("fault", "value", "cause"),
     [
         ("refused", ["assets-"], "If the site has been updated, reload"),
-        ("signed_out", ["assets-"], "sign in and reload"),
+        ("signed_out", ["page.js"], "sign in and reload"),
         ("types", {".js": "text/plain"}, "sends scripts as text/plain"),
     ],
 )

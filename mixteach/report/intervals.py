@@ -53,7 +53,8 @@ def why_no_interval(posteriors: Posteriors) -> str:
         "No interval is given. From posteriors alone it would have to hold their model "
         "fixed, which makes standard errors too small. In simulated fitted studies, "
         "such 95% intervals held the truth at least 90% of the time only where "
-        f"{lack}. The estimates and the test stay valid. An interval needs a bootstrap "
+        f"{lack}. The test holds if the outcome depends on the class alone. The estimates "
+        "also need the model to be right, and are rough. An interval needs a bootstrap "
         "through both steps: refit the model to each resample in the program that made it, "
         "or fit it with mixteach and report on the fit."
     )

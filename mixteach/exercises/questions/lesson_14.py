@@ -237,7 +237,7 @@ def count_the_parameters(items: int = 4, classes: int = 3) -> Question:
                 whole=True,
             ),
             Number(
-                "The most parameters that these items could ever determine",
+                "How many free numbers the patterns of answers supply",
                 shares,
                 [
                     Mistake(

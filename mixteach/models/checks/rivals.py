@@ -77,8 +77,10 @@ def labels(fit: Fitted, rival: Fitted | None, subjects: Subjects) -> Finding:
         changes = (
             f"{share:.1%} of the labels change ({kind}{'s' * int(moved.sum() > 1)} {who})"
         )
+    # A simpler model that sorts the subjects alike is no cause for doubt.
+    gain, simpler = fit.bic - rival.bic, len(rival.theta) < len(fit.theta)
     return Finding(
-        bool(rival.bic < fit.bic - (CLEAR if share > MANY else STRONG)),
+        bool(gain > CLEAR if share > MANY else gain > STRONG and not simpler),
         f"The nearest rival is the fit with {rival.change}. Its BIC is {rival.bic:.1f}, "
         f"against {fit.bic:.1f}, and {changes}.",
         "Fit it too, and treat any label that changes as open. See .changed.",

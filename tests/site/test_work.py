@@ -340,7 +340,8 @@ def test_no_sequence_loses_code_or_shows_a_wrong_output(reader, practice, seed):
                 if output is not None:
                     compared += 1
                     failed = place >= len(expected)
-                    assert "Error" in output if failed else output == expected[place]
+                    right = "Error" in output if failed else output == expected[place]
+                    assert right, (number, act, place, output, latest)
     assert compared > 100
     for cell, texts in zip(cells(tabs[0]), set_aside, strict=False):
         for _ in list(texts):

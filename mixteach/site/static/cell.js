@@ -76,7 +76,8 @@ export class Cell {
     const current = this.prose || this.outputs.follow(basis);
     const shows = !this.outputs.empty;
     const unrun = this.edited && this.ran !== this.source;
-    this.stale = !current && (shows || (unrun && Boolean(this.source.trim())));
+    const lapsed = this.outputs.basis === null; // as when Stop came before its first output
+    this.stale = !current && (shows || lapsed || (unrun && Boolean(this.source.trim())));
     // One that shows nothing now may show something once the code above has changed.
     this.due = this.stale || (!current && !this.published.aside && Boolean(this.source.trim()));
     this.element.classList.toggle("stale", this.stale);

@@ -1,5 +1,7 @@
 // An editor for a cell. CodeMirror comes from look.py, as a script of its own.
 
+const CLEARANCE = 72; // pixels under the caret, for the button that updates the page
+
 // Someone who is only tabbing down the page must not be caught in each editor.
 let tabbing = false;
 addEventListener("keydown", ({ key }) => (tabbing = key === "Tab"), { capture: true });
@@ -45,7 +47,12 @@ export function editor(place, value, { prose, typed, run }) {
     if (event.key === "Tab") event.codemirrorIgnore = passing || prose;
     else if (event.key !== "Shift") passing = event.key === "Escape";
   });
-  mirror.on("changes", (_, changes) => changes.some(({ origin }) => origin !== "setValue") && typed());
+  mirror.on("changes", (_, changes) => {
+    if (changes.every(({ origin }) => origin === "setValue")) return;
+    typed();
+    const covered = mirror.cursorCoords(null, "window").bottom + CLEARANCE - innerHeight;
+    if (covered > 0) scrollBy(0, covered);
+  });
   // It measures its text, which it cannot do while hidden, and which changes with the type.
   let width = place.offsetWidth;
   new ResizeObserver(() => {

@@ -171,13 +171,21 @@ class Mixture:
         return np.concatenate([np.concatenate(own).ravel(), theta[self.own_end :]])
 
     def merged(self, by_block: Sequence[Any]) -> dict[str, Any]:
-        """One dict from one for each block. Blocks of one kind add their number to it."""
-        kinds = Counter(type(block) for block in self.blocks)
+        """One dict from one for each block."""
         return {
-            name + (f"_{place + 1}" if kinds[type(block)] > 1 else ""): value
-            for place, block in enumerate(self.blocks)
-            for name, value in by_block[place].items()
+            name + ending: value
+            for ending, named in zip(self._endings, by_block, strict=True)
+            for name, value in named.items()
         }
+
+    @cached_property
+    def _endings(self) -> list[str]:
+        """Blocks that share a parameter's name add their place in the list to theirs."""
+        anywhere = self.one_fit(np.zeros(self.free_parameters))
+        names = [[*block.describe(*its)] for block, *its in anywhere]
+        times = Counter(name for own in names for name in own)
+        clashes = (any(times[name] > 1 for name in own) for own in names)
+        return [f"_{place}" * clash for place, clash in enumerate(clashes, 1)]
 
     # The likelihood.
 

@@ -239,11 +239,15 @@ def _with_values(
     """Values that were given beside the table join it: by id, or else by their rows."""
     columns = {}
     for name, values in beside.items():
-        by_id = (
-            id_name and is_labelled(values) and not values.index.equals(rows.frame.index)
-        )
-        everyone = Subjects(len(rows.frame), identity.labels_of(rows, id_name, id))
-        matched = (everyone if by_id else rows.everyone).match(values, name)
+        index = rows.frame.index
+        if hasattr(values, "reindex") and values.index.is_unique and index.is_unique:
+            same_rows = len(values) == len(index) and values.index.isin(index).all()
+            if same_rows and values.index.name == index.name:
+                values = values.reindex(index)
+        by_id = id_name and is_labelled(values) and not values.index.equals(index)
+        everyone = Subjects(len(index), identity.labels_of(rows, id_name, id))
+        role = "weights" if name == _WEIGHTS else name
+        matched = (everyone if by_id else rows.everyone).match(values, role)
         columns[name] = getattr(matched, "array", matched)
     return replace(rows, frame=rows.frame.assign(**columns)) if columns else rows
 

@@ -352,3 +352,11 @@ def test_an_ordinary_change_is_one_sd_or_one_category():
         ["x", "dose"]
     )
     assert_allclose(terms.change, [SCORE.std(), 50])
+
+
+def test_weights_beside_a_table_go_by_its_row_labels():
+    weights = pd.Series(RANDOM.random(N))
+    study = read_study(
+        pd.DataFrame({"a": SCORE}), rest="measurement", weights=weights[::-1]
+    )
+    assert_array_equal(study.given_weights, weights)

@@ -77,7 +77,7 @@ class Gaussian(EMBlock):
         if self.correlated:  # a few more subjects than columns can lie near a plane
             self.handful, self.batch_cells = 2 * size + 2, 4_000_000 // max(size**2, 100)
         if size == 1:
-            self.name = "bells"
+            self.name = "a measurement"
             self.title = "Gaussian mixture" + " with equal variances" * self.equal
         else:
             spread = "covariances" if self.correlated else "variances"

@@ -20,7 +20,7 @@ from mixteach.project.reveal import LABELS, Reveal
 from mixteach.project.writing import judge_names, read_paragraph
 from mixteach.tables import Kind, asks
 
-_CHOOSE_FIRST = waiting("Choose a number of classes in step 2, and run its check.")
+_CHOOSE_FIRST = waiting("In step 2, replace None after K =, and run that cell.")
 
 
 def simulated_project(student: str | int, setting: str = "marker") -> "Project":

@@ -176,22 +176,22 @@ def entropy_gap(first: float = 0.7, second: float = 0.2) -> Question | None:
     if gap < 0.053:
         return None
     return Question(
-        f"A posterior over K = 3 classes is {vector(tau)}. The proof of the bound shows "
-        "that the sum Σ τ log(Kτ) is never negative.",
+        f"A posterior over K = 3 classes is {vector(tau)}. How far is its entropy H below "
+        "the ceiling?",
         [
             Number(
-                "The value of that sum, in nats",
+                "The distance log K − H, in nats",
                 gap,
                 [
                     Mistake(
                         "The entropy for its gap to the bound",
                         entropy,
-                        "That is H. The sum is how far H falls short of log K.",
+                        "That is H. Take it away from the ceiling, log K.",
                     ),
                     mistakes.losing_the_sign(
                         -gap,
-                        "The sign is reversed. Single terms can be negative, but the sum "
-                        "cannot.",
+                        "The sign is reversed. H cannot pass the ceiling, so the distance "
+                        "is never negative.",
                     ),
                     bits(gap),
                     base_ten(gap),
@@ -199,10 +199,10 @@ def entropy_gap(first: float = 0.7, second: float = 0.2) -> Question | None:
             )
         ],
         hints=[
-            "Split the logarithm: log(Kτ) = log τ + log K.",
-            "The posteriors add up to 1, so the sum is log K − H.",
+            "First find H: add up −τ log τ over the three classes.",
+            "The ceiling is log 3. Take H away from it.",
         ],
-        solution="The sum is Σ τ log τ + log K = log K − H.\n"
+        solution="Find the entropy, and take it from the ceiling.\n"
         f"{entropy_working(tau)}\n"
         f"log 3 − H = {math.log(3):.4f} − {entropy:.4f} = {num(gap)}.",
     )

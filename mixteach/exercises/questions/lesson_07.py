@@ -267,7 +267,7 @@ def external_outcome() -> Question:
         [
             Choice(
                 "Which of these is external?",
-                "A fatigue score from a separate questionnaire.",
+                "The patient's days off work in the first year.",
                 [
                     mistakes.record_as_external(
                         "Each patient's mean blood measurement over all visits.",
@@ -291,7 +291,7 @@ def external_outcome() -> Question:
             "List everything that goes into one patient's posterior, the prior included.",
             "Which could you change without changing any posterior?",
         ],
-        solution="Only the fatigue score played no part in the posteriors. Even for that, "
+        solution="Only the days off work played no part in the posteriors. Even for that, "
         "a hard or weighted mean only describes the classes. An estimate of the true "
         "class means needs the outcome in the likelihood, or a three-step correction.",
     )

@@ -29,7 +29,8 @@ def missing_variance(fixed: float = 0.12, first_step: float = 0.16) -> Question:
         f"{fixed}. "
         "Estimating the mixture adds an independent error, with standard deviation "
         f"{first_step}. Independent errors combine as the square root of the sum of "
-        f"their squares. The conditional 95% interval is the estimate ± 1.96 × {fixed}.",
+        f"their squares. The conditional 95% interval is the estimate ± 1.96 × {fixed}. "
+        "An honest one reaches 1.96 full standard errors each way. Does this one?",
         [
             Number(
                 "The standard error that allows for both",
@@ -54,7 +55,7 @@ def missing_variance(fixed: float = 0.12, first_step: float = 0.16) -> Question:
                 ],
             ),
             Number(
-                f"The half-width, 1.96 × {fixed}, divided by that standard error",
+                f"The half-width, 1.96 × {fixed}, in units of that standard error",
                 reach,
                 [
                     Mistake(

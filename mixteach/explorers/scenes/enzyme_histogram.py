@@ -10,7 +10,7 @@ from mixteach.explorers.scene import Reading, Slider, Update, draggable
 from mixteach.explorers.shapes import Bars, dots, line
 
 EDGES = np.linspace(0, 3, 41)
-CONTROLS = {"ratio": Slider("patient's ratio", PATIENT, 0.02, 2, 0.01, valid=(0.02, 3))}
+CONTROLS = {"ratio": Slider("patient's ratio", PATIENT, 0.02, 3, 0.01)}
 
 
 def draw(figure: Figure) -> Update:

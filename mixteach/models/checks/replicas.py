@@ -100,8 +100,8 @@ class Replicas:
         return Finding(
             True,
             f"Within a class, {first} and {second} still have a correlation of "
-            f"{found.values[0, worst]:.2f}, where chance gives up to {by_chance:.2f}. The "
-            "model takes them to be independent.",
+            f"{found.values[0, worst]:.2f}, where chance alone would seldom pass "
+            f"{by_chance:.2f}. The model takes them to be independent.",
             f"Try one more class{self._other_remedy(first, second)}.",
         )
 
@@ -127,7 +127,7 @@ class Replicas:
         return Finding(
             True,
             f"In {class_names[k]}, {name} {how[int(found.z[0, worst] > 0)]}, more than "
-            "chance explains. Posteriors between the classes rest on those tails.",
+            "chance explains. That matters most where a tail faces another class.",
             "Look for outliers or a ceiling, try another scale, and see which labels move.",
         )
 

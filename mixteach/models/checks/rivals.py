@@ -43,7 +43,9 @@ def log_scale(fit: Fitted, logs: Fitted | None) -> Finding:
         better,
         f"The log scale fits {'better' if better else 'no better, or not by much'}. With "
         f"{logs.change}, BIC on the data's scale is {logs.bic:.1f}, against {fit.bic:.1f}.",
-        "Fit np.log of the values, and compare the posteriors.",
+        "Fit np.log of the values, and compare the posteriors."
+        if fit.mixture.classes > 1
+        else "Before you choose a scale, try more classes on both.",
     )
 
 

@@ -31,7 +31,7 @@ def smooth_scale(fit: Fitted) -> Finding:
         better,
         f"The classes {verdict} one smooth scale: {rival.change} has a BIC of "
         f"{rival.bic:.1f}, against {fit.bic:.1f}.",
-        "Describe them as ranges, and not as kinds, unless you have other evidence.",
+        "These data do not show that they are kinds. Report both readings.",
     )
 
 

@@ -24,7 +24,7 @@ def parts(kind, listed):
         ("gain-and-charge", 2, "not 2", "unreadable"),
         ("gain-and-charge", 2, "2 or 3 classes", "unreadable"),
         ("count-the-parameters", 0, "14 parameters", "right"),
-        ("count-the-parameters", 1, "15 parameters", "right"),
+        ("count-the-parameters", 1, "15 free numbers", "right"),
         ("label-likelihood", 2, "1/3 = 0.33", "right"),
         ("label-likelihood", 2, "π = 1/3 ≈ 33%", "right"),
         ("label-likelihood", 2, "1/3 = 0.5", "wrong"),

@@ -419,3 +419,16 @@ def test_direct_effect():
     truth, hard, corrected = bars(axes)[0][:, 1, 0]
     assert (truth, hard) == approx((1, low / rest), abs=2e-3)
     assert corrected > hard + 0.03
+
+
+@pytest.mark.parametrize("logarithms", [False, True])
+def test_two_scales(logarithms):
+    values = np.log(ENZYME) if logarithms else ENZYME
+    _, (shares, mean, sd) = peer_fit(values, np.quantile(values, [0.3, 0.8]))
+    whole, gap = plots("two-scales", logarithms=logarithms)
+    for k, colour in enumerate(CLASS_COLOURS[:2]):
+        x, y = drawn(whole, colour)
+        assert y == approx(shares[k] * stats.norm.pdf(x, mean[k], sd[k]), abs=0.005)
+        x, y = np.array(drawn(gap, colour))[:, -20:]  # per unit of the ratio, either way
+        density = stats.norm.pdf(np.log(x) if logarithms else x, mean[k], sd[k])
+        assert y == approx(shares[k] * density / (x if logarithms else 1), abs=0.002)

@@ -63,7 +63,7 @@ def test_worksheets_and_report(browser, tmp_path):
         ]
     )
     files = sorted(tmp_path.glob("*.html"))
-    assert len(files) == 3
+    assert len(files) == 4
     for file in files:
         page = browser.new_page()
         page.goto(file.as_uri())

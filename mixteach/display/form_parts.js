@@ -24,7 +24,11 @@ export function form(kind, submit, ...children) {
     event.preventDefault();
     submit();
   };
-  return make("form", { className, onsubmit }, ...children);
+  // Notebook users press Enter with Shift or Ctrl, which browsers do not always take as a submit.
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && event.target.type === "text" && !event.isComposing) onsubmit(event);
+  };
+  return make("form", { className, onsubmit, onkeydown }, ...children);
 }
 
 export function textBox(properties = {}) {

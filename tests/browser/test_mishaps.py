@@ -45,14 +45,17 @@ def page(lab):
     jupyter.close(page)
 
 
-def test_shift_enter_checks_an_answer(page):
+@pytest.mark.parametrize(
+    "keys, typed", [("Shift+Enter", "0.125"), ("Control+Enter", "0.375")]
+)
+def test_the_keys_that_run_a_cell_check_an_answer(page, keys, typed):
     outputs = jupyter.scroll_to(page, "entropy-range")
-    outputs.get_by_role("textbox").first.click()
-    page.keyboard.type("0.125")
-    page.keyboard.press("Control+Enter")
-    page.keyboard.press("Shift+Enter")
-    expect(outputs.locator(".mixteach-note").first).to_be_visible()
-    expect(outputs.get_by_role("textbox").first).to_have_value("0.125")
+    reply = outputs.locator(".mixteach-field").first.locator(".mixteach-note")
+    outputs.get_by_role("textbox").first.fill(typed)
+    expect(reply).to_be_hidden()
+    page.keyboard.press(keys)
+    expect(reply).to_be_visible()
+    expect(outputs.get_by_role("textbox").first).to_have_value(typed)
 
 
 def test_each_click_on_a_number_selects_it(page):

@@ -110,9 +110,9 @@ def fit_items(
 ) -> Fit:
     """Fit latent classes to answers or ratings. Every column is an item.
 
-    If each row is a pattern of answers, `counts` is short for frequency `weights`. Classes
-    that give the later categories, such as 1 or yes, come last. For the options, see
-    `fit_mixture`.
+    If each row is a pattern of answers, `counts` says how many subjects gave it. A survey's
+    weights go in `weights`. Classes that give the later categories, such as 1 or yes, come
+    last. For the options, see `fit_mixture`.
 
     >>> from mixteach.models import load_carcinoma
     >>> fit = fit_items(load_carcinoma(), classes=3)
@@ -122,8 +122,9 @@ def fit_items(
     if counts is not None:
         if options.get("weights") is not None:
             raise InputError("counts and weights were both given", "give one of them")
-        options = {"weight_type": "frequency", **options, "weights": counts}
-    study = read_study(table, rest="item", **_for_reading(options))
+        options = {**options, "weights": counts}
+    tally = counts is not None
+    study = read_study(table, rest="item", tally=tally, **_for_reading(options))
     return _fit(study, [Items(study.names("item"))], classes, options)
 
 

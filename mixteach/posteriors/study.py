@@ -19,7 +19,7 @@ from mixteach.tables.ids import id_texts
 from mixteach.tables.names import id_candidates, is_row_names, listed, named
 from mixteach.tables.non_subjects import without_summaries
 from mixteach.tables.subjects import is_labelled
-from mixteach.tables.weights import WeightType, ask_for_type
+from mixteach.tables.weights import SHORT_TALLY, WeightType, ask_for_type
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -245,7 +245,7 @@ class Posteriors:
 
     def ask_for_weight_type(self, reading: Reading) -> None:
         if self.weights is not None and self.weight_type is None:
-            patterns = len(self.weights) <= 64 and not self.subjects.has_ids
+            patterns = len(self.weights) <= SHORT_TALLY and not self.subjects.has_ids
             ask_for_type(reading, self.weights, self.names.weights, counts=patterns)
 
     @property

@@ -21,11 +21,16 @@ from mixteach.tables.rows import UNNAMED, Rows
 from mixteach.tables.sources import as_rows
 from mixteach.tables.study import Study
 from mixteach.tables.subjects import Subjects, is_labelled
-from mixteach.tables.weights import ask_for_type, read_weights, type_of
+from mixteach.tables.weights import (
+    GIVEN,
+    ask_for_type,
+    look_rounded,
+    read_weights,
+    type_of,
+)
 from mixteach.tables.words import strangers_across
 
 MAX_COLUMNS = 200
-_WEIGHTS = "the weights"  # the name of weights that were given as values
 
 Kinds = Mapping[str, Kind]
 
@@ -42,13 +47,14 @@ def read_study(
     covariates: Any = None,
     weights: Any = None,
     weight_type: str | None = None,
+    tally: bool = False,
 ) -> Study:
     """Read a path, a data frame, a Series, a dict or an array, or ask about it.
 
     `columns` gives the kind of each column that is needed, but those in `optional` may
     be absent. Every other column is of the kind `rest`, or else is not read. With
     `visits`, a subject may have several rows. Subjects with no measurement or item, or
-    without some covariate, are left out.
+    without some covariate, are left out. `tally` says that the weights count patterns.
 
     >>> table = {"id": [7, 8, 9], "crp": [2.5, -99, 4.1]}
     >>> study = read_study(table, rest="measurement", missing=-99)
@@ -67,7 +73,7 @@ def read_study(
         )
     found = {name: read_column(cells[name], k, reading) for name, k in study.kinds.items()}
     study = replace(study, columns=found, missing=reading.missing)
-    study = _weighted(study, cells.get(_WEIGHTS), weight_type, reading)
+    study = _weighted(study, cells.get(GIVEN), weight_type, tally, reading)
     items = {found[n].name: (found[n].values, found[n].levels) for n in study.names("item")}
     for name, words in strangers_across(items).items():
         reading.ask_about(name, words)
@@ -146,7 +152,7 @@ def _from_array(table: Any, kinds: Kinds, weights: Any) -> tuple[Study, dict[str
         )
     subjects, count = Subjects(len(array)), len(array)
     given = dict(zip(kinds, array.reshape(count, -1).T, strict=True))
-    given |= {} if weights is None else {_WEIGHTS: subjects.match(weights, "weights")}
+    given |= {} if weights is None else {GIVEN: subjects.match(weights, "weights")}
 
     def place(row: int) -> str:
         return f"the values, row {row + 1}"
@@ -180,9 +186,9 @@ def _from_table(
     beside = {str(n): v for n, v in beside.items() if not named(n, [id_name or ""])}
     predictors = [*beside] if predictors is None else predictors
     if isinstance(weights, str):
-        own[_WEIGHTS] = own[weights]
+        own[GIVEN] = own[weights]
     elif weights is not None:
-        beside[_WEIGHTS] = weights
+        beside[GIVEN] = weights
     rows, own = (
         _with_values(rows, id_name, id, beside),
         own | {name: name for name in beside},
@@ -246,18 +252,23 @@ def _with_values(
                 values = values.reindex(index)
         by_id = id_name and is_labelled(values) and not values.index.equals(index)
         everyone = Subjects(len(index), identity.labels_of(rows, id_name, id))
-        role = "weights" if name == _WEIGHTS else name
+        role = "weights" if name == GIVEN else name
         matched = (everyone if by_id else rows.everyone).match(values, role)
         columns[name] = getattr(matched, "array", matched)
     return replace(rows, frame=rows.frame.assign(**columns)) if columns else rows
 
 
-def _weighted(study: Study, cells: Cells | None, stated: Any, reading: Reading) -> Study:
+def _weighted(
+    study: Study, cells: Cells | None, stated: Any, tally: bool, reading: Reading
+) -> Study:
     if cells is None:
         return replace(study, weight_type=type_of(None, None, stated))
     weights = study.per_subject(Column(cells.name, read_weights(cells))).values
+    if tally and not look_rounded(weights):
+        stated = stated or "frequency"
     if not (kind := type_of(weights, cells.name, stated)):
-        ask_for_type(reading, weights, cells.name, counts=roles.holds_patterns(study))
+        counts = roles.holds_patterns(study) and not look_rounded(weights)
+        ask_for_type(reading, weights, cells.name, counts)
     note = f"Weighted by {cells.name}, as {kind} weights."
     return replace(
         study, given_weights=weights, weight_type=kind, notes=[*study.notes, note]

@@ -10,17 +10,30 @@ from mixteach.tables.doubts import Reading
 from mixteach.tables.errors import InputError, Option
 
 WeightType = Literal["frequency", "sampling"]
+GIVEN = "the values given"  # the name of weights that are no column
+SHORT_TALLY = 64  # rows
+RARE = 10  # subjects
+
+
+def _called(name: str | None) -> str:
+    return "" if name in (GIVEN, None) else f" {name!r}"
 
 
 def read_weights(cells: Cells) -> FloatArray:
-    weights, name = cells.numbers, cells.name
+    weights, name = cells.numbers, _called(cells.name)
     cells.refuse(np.isinf(weights), None, "correct it")
-    cells.refuse(np.isnan(weights), f"the weight {name!r} is missing", "give 0 or more")
-    cells.refuse(weights < 0, f"the weight {name!r} is negative", "give 0 or more")
-    cells.refuse(weights > 1e100, f"the weight {name!r} is too large", "scale them down")
+    cells.refuse(np.isnan(weights), f"the weight{name} is missing", "give 0 or more")
+    cells.refuse(weights < 0, f"the weight{name} is negative", "give 0 or more")
+    cells.refuse(weights > 1e100, f"the weight{name} is too large", "scale them down")
     if not weights.any():
-        raise InputError(f"The weights {name!r} are all 0", "give some a positive weight")
+        raise InputError(f"The weights{name} are all 0", "give some a positive weight")
     return weights
+
+
+def look_rounded(weights: FloatArray) -> bool:
+    """A long tally of patterns has rare ones. A survey's rounded weights are all large."""
+    large = len(weights) > SHORT_TALLY and weights[weights > 0].min() >= RARE
+    return bool(large and (weights == weights.round()).all())
 
 
 def type_of(weights: FloatArray | None, name: str | None, stated: Any) -> WeightType | None:
@@ -42,7 +55,8 @@ def type_of(weights: FloatArray | None, name: str | None, stated: Any) -> Weight
     could_count = (weights == weights.round()).all() and weights.sum() < 1e15
     if stated == "frequency" and not could_count:
         raise InputError(
-            f"The weights {name!r} are not whole numbers, so they cannot count subjects",
+            f"The weights{_called(name)} are not whole numbers, so they cannot count "
+            "subjects",
             "do not round them, but give ",
             Option("weight_type", "sampling"),
         )
@@ -61,7 +75,7 @@ def ask_for_type(
     ]
     first, second = readings[::-1] if counts else readings
     reading.ask(
-        f"The weights {name!r} are whole numbers, so they could be counts or sampling "
-        "weights, and the standard errors depend on which",
+        f"The weights{_called(name)} are whole numbers, so they could be counts or "
+        "sampling weights, and the standard errors depend on which",
         *("give ", *first, ", or ", *second),
     )

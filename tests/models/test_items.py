@@ -124,6 +124,16 @@ def test_counted_patterns_are_their_subjects(students):
         fit_items(patterns.iloc[:, :4], counts=patterns["count"] / 319)
 
 
+@pytest.mark.parametrize("keyword", ["counts", "weights"])
+@pytest.mark.parametrize("items", [4, 30])
+def test_a_surveys_rounded_weights_are_not_taken_for_subjects(keyword, items):
+    table = models.simulate_items(200, [0.5, 0.5], [[0.3] * items, [0.7] * items]).data
+    given = {keyword: np.random.default_rng(0).integers(900, 9000, 200)}
+    with pytest.raises(ValueError, match=r'(?s)the call is.*weight_type="sampling"'):
+        fit_items(table, **given)
+    assert fit_items(table, **given, weight_type="sampling").subject_count == 200
+
+
 def test_standard_errors_are_the_curvature_of_the_likelihood(students):
     fit, yes = fit_items(students), students.to_numpy() == 2
 

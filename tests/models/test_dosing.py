@@ -171,9 +171,34 @@ def test_the_same_study_written_another_way(tablets):
             columns=str.lower
         ),
         pd.concat([table, unused.assign(MDV=1), unused.assign(EVID=2)]),
+        pd.concat([table.assign(C="."), unused.assign(C="C"), doses.assign(C="C")]),
+        table.assign(C=np.where(table.ID % 2, "B", "C")),
         flagged,
     ):
         assert_allclose(tablets.classify(other), tablets.posterior, 0, 1e-7)
+
+
+@pytest.mark.parametrize("written", [0.05, 0.025])
+def test_low_values_written_as_the_limit_or_half_of_it(written):
+    table = load_tablets()
+    table = table.assign(DV=table.DV.replace(0, written))
+    with pytest.raises(ValueError, match=f"59 samples have the lowest.*{written}.*limit="):
+        fit_clearance(table, 2, "oral")
+    block = Clearance("oral", BOTH, 0.05)
+    study = read_study(table, block.needs(), optional=block.optional, visits=True)
+    block = block.read(study)
+    for each in (block, block.read(study)):  # as when new subjects are classified
+        assert each.data.samples.below.sum() == (load_tablets().DV == 0).sum()
+
+
+def test_a_sample_from_just_before_the_first_dose_is_left_out():
+    values = [0, *2 * np.exp([-1, -2])]
+    plain = {"id": [1] * 3, "time": [0, 5, 10], "dose": [100] * 3, "concentration": values}
+    rounded = records([(0.3, 100, 0, 0, 0)], [0.1 + 0.2, 5.3, 10.3], values)
+    for table in (plain, rounded):
+        for limit in (None, 0.01):
+            found = density(held(table, random=(), limit=limit), 10, np.log(50), 0)[0]
+            assert_allclose(found, 2 * norm.logpdf(0))
 
 
 def test_a_slow_release_needs_flip_flop():
@@ -223,6 +248,7 @@ def test_the_plain_layout_obeys_its_dosing_columns():
         (7, {"ADDL": 1.5}, "ADDL is 1.5"),
         (7, {"AMT": 0}, "AMT is 0, in a dose"),
         (7, {"CMT": 2}, "a second compartment"),
+        (7, {"TINF": 2}, "TINF is 2, in a dose with no RATE"),
         (8, {"CMT": 3}, "a second compartment"),
         (8, {"DVID": 2}, "a second analyte"),
         (8, {"AMT": 300}, "AMT is 300, in a row that is no dose"),
@@ -249,6 +275,9 @@ def test_the_wrong_options_are_named():
         (tablets, {"random": ALL}, "'absorption', which the intravenous model lacks"),
         (theophylline.drop(columns="EVID").assign(AMT=320), {}, "a concentration too"),
         (theophylline[theophylline.EVID == 0], {}, "no doses"),
+        (pd.concat([theophylline] * 2), {"route": "oral"}, "clock restarts"),
+        (tablets.drop(columns="ADDL"), {"route": "oral"}, "II is 24, with no column ADDL"),
+        (tablets.assign(CENS=1), {"route": "oral", "limit": 0.05}, "give the highest"),
     ):
         with pytest.raises(ValueError, match=message):
             fit_clearance(table, **options)
@@ -256,7 +285,9 @@ def test_the_wrong_options_are_named():
 
 def test_a_subject_with_doses_alone_is_left_out():
     table = load_theophylline()
+    table["MDV"] = 1 * ((table.ID == 1) & (table.TIME > 24))
     fit = fit_clearance(table[(table.ID != 3) | (table.TIME == 0)], 1, "oral")
+    assert "Left out 1 sample with MDV 1" in " ".join(fit.notes)
     assert 3 not in fit.ids and fit.subject_count == 11
     assert_allclose(fit.parameters["volume"], 31.6, 0.1)
 

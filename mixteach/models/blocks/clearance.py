@@ -34,7 +34,7 @@ from mixteach.models.dosing import bolus, density, rough
 from mixteach.models.dosing.density import Kinetics
 from mixteach.models.dosing.kinetics import log_amount
 from mixteach.models.dosing.picture import draw_concentrations
-from mixteach.models.dosing.records import COLUMNS, OPTIONAL, Records
+from mixteach.models.dosing.records import COLUMNS, OPTIONAL, Records, uncommented
 from mixteach.models.dosing.samples import Samples
 from mixteach.tables import InputError, Kind, Option, Study, asks, read_study
 
@@ -100,14 +100,19 @@ class Clearance(Block):
         return COLUMNS
 
     def usable(self, study: Study) -> Study:
+        study = uncommented(study)
         sampled = Records(study, self.oral, self.limit).sampled()
         return study.only(sampled, "with no concentration after a dose")
 
     def read(self, study: Study) -> Self:
         records = Records(study, self.oral, self.limit)
+        if self.has_data:
+            return self.taking(records.samples())
+        if (limit := records.limit_to_fit()) != self.limit:
+            records = Records(study, self.oral, limit)
         new = self.taking(samples := records.samples())
-        if not self.has_data:
-            new.curve, new.of_records = rough.curve(samples, self.oral), records.notes()
+        new.limit, new.of_records = limit, records.notes()
+        new.curve = rough.curve(samples, self.oral)
         return new
 
     def taking(self, samples: Samples) -> Self:

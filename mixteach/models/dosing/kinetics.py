@@ -95,6 +95,7 @@ def history(doses: Doses, subject: IntArray, time: FloatArray, after: BoolArray)
     _, start, amount, duration, number, interval = (column[rows] for column in doses)
     rounding = np.where(after[sample], 1e-9, -1e-9)
     begun = np.clip(np.ceil((time[sample] - start) / interval + rounding), 0, number)
+    begun = np.maximum(begun, time[sample] > start)  # only later doses' times are computed
     since_begun = np.maximum(time[sample] - start - (begun - 1) * interval, 0)
     running = (begun > 0) & (since_begun < duration)
     finished = begun - running

@@ -15,12 +15,28 @@ from mixteach.tables import InputError, Kind, Option, Study
 
 VALUES, AMOUNTS = ("dv", "concentration"), ("amt", "dose")
 FLAGS, ANALYTES = ("blq", "bql", "cens"), ("dvid", "ytype")
-NUMBERS = ("time", *AMOUNTS, *VALUES, "evid", "mdv", "rate", "addl", "ii", "ss", *FLAGS)
+DURATIONS = ("dur", "tinf")
+NUMBERS = ("time", *AMOUNTS, *VALUES, "evid", "mdv", "rate", "addl", "ii", "ss")
 COLUMNS: dict[str, Kind] = {
-    **dict.fromkeys(NUMBERS, "number"),
-    **dict.fromkeys(("cmt", *ANALYTES), "label"),
+    **dict.fromkeys((*NUMBERS, *FLAGS, *DURATIONS), "number"),
+    **dict.fromkeys(("c", "cmt", *ANALYTES), "label"),
 }
 OPTIONAL = [name for name in COLUMNS if name != "time"]
+SAME_TIME = 1e-13  # of the latest time: 0.1 + 0.2 and 0.3 differ only by rounding
+
+
+def uncommented(study: Study) -> Study:
+    """As with NONMEM's IGNORE=C, a C in the column C takes its row out."""
+    levels = [level.upper() for level in study["c"].levels] if "c" in study else []
+    if levels not in (["C"], ["0", "C"]):  # among other words, C is a category
+        return study
+    return study.only(study["c"].values != levels.index("C"), "marked C")
+
+
+def _without_rounding(time: FloatArray) -> FloatArray:
+    times, place = np.unique(time, return_inverse=True)
+    same = np.diff(times, prepend=-np.inf) <= SAME_TIME * np.nan_to_num(abs(times)).max()
+    return times[~same][(~same).cumsum() - 1][place]
 
 
 class Records:
@@ -33,17 +49,20 @@ class Records:
         self.plain = self.amount_name == "dose" and not self._column("evid").any()
         self.is_dose, self.is_drawn = self._plain_roles() if self.plain else self._roles()
         flagged = np.any([self._column(name) for name in FLAGS], axis=0)
-        known = (~np.isnan(self.value) | flagged) & (self._column("mdv") == 0)
-        self.is_sample = self.is_drawn & known
-        self.time = study.numbers("time", self.is_sample | (self.is_dose & ~self.plain))
+        self.is_known = self.is_drawn & (~np.isnan(self.value) | flagged)
+        self.is_sample = self.is_known & (self._column("mdv") == 0)
+        timed = self.is_sample | (self.is_dose & ~self.plain)
+        self.time = _without_rounding(study.numbers("time", timed))
         self._refuse_other_models()
         self.doses = self._doses()
         self.start = np.full(study.subjects.count, np.inf)
         np.minimum.at(self.start, self.doses.subject, self.doses.time)
         waited = self.time - self.start[study.subject]
         # The plain layout's time 0 is just after the dose, which only a bolus would show.
+        # If no drug is found then, the sample was taken just before.
         at_once = self.plain and not oral and not self.doses.duration.any()
-        self.used = self.is_sample & ((waited > 0) | at_once)
+        found = ~flagged & (self.value != 0) & ~(self.value <= (limit or -np.inf))
+        self.used = self.is_sample & ((waited > 0) | (at_once & found))
         self.below = self._below(flagged)
 
     def sampled(self) -> BoolArray:
@@ -60,10 +79,34 @@ class Records:
         waited = time[rows] - self.start[subject[rows]]
         return Samples(subject[rows], waited, value, self.below[rows], past)
 
+    def limit_to_fit(self) -> float | None:
+        """A heap at the lowest value stands for samples that were too low to measure.
+
+        If it lies at the limit, the limit is raised by a hair, to take it in.
+        """
+        measured = self.used & ~self.below
+        values, times = np.unique(self.value[measured], return_counts=True)
+        # Coarse rounding alone can make the lowest value twice as common as the next.
+        heaped = len(values) > 3 and times[0] > 4 * times[1:4].max() + 1
+        if not heaped or any(flag in self.study for flag in FLAGS):
+            return self.limit
+        if self.limit and np.isclose(values[0], self.limit, 1e-7, 0):
+            return self.limit * (1 + 2e-7)
+        raise InputError(
+            f"{times[0]:,} samples have the lowest concentration, {values[0]:g}, as when "
+            "those too low to measure are written as the limit of quantification, or as "
+            "half of it",
+            *("give that limit with ", Option("limit")),
+            ", or add a column BLQ of zeros if they are all measurements",
+        )
+
     def notes(self) -> list[str]:
         if_too_low = "if any was too low to measure, write 0 and give limit="
         left_out = {
-            f"with no concentration ({if_too_low})": self.is_drawn & ~self.is_sample,
+            f"with no concentration ({if_too_low})": self.is_drawn & ~self.is_known,
+            "with MDV 1 (if any was too low to measure, write MDV 0 and give limit=)": (
+                self.is_known & ~self.is_sample
+            ),
             "from no later than the first dose": self.is_sample & ~self.used,
         }
         notes = [
@@ -143,6 +186,14 @@ class Records:
             "a steady-state record, which is outside this model",
             "give the earlier doses themselves, with ADDL and II",
         )
+        for name in DURATIONS:
+            self._refuse(
+                self.is_dose & (self._column(name) > 0) & (self._column("rate") == 0),
+                name,
+                "in a dose with no RATE",
+                "give RATE, the amount over the duration, if it is an infusion, or else "
+                "drop the column",
+            )
         for name in ANALYTES:
             self._only_one(name, self.is_sample, "analyte", "keep the rows of one analyte")
         sampled = self._only_one(
@@ -207,12 +258,28 @@ class Records:
             ((rate > 0) & self.oral, "rate", "an infusion", 'give route="intravenous"'),
             ((more < 0) | (more % 1 > 0), "addl", "", "give the number of further doses"),
             ((more > 0) & (interval <= 0), "ii", "", "give the time between the doses"),
+            (
+                (interval > 0) & ("addl" not in study),
+                "ii",
+                "with no column ADDL",
+                "give the number of further doses in ADDL, or drop II if there are none",
+            ),
             (overlap, "ii", "less than an infusion lasts", "check AMT, RATE and II"),
         ):
             self._refuse(is_dose & bad, name, why, remedy)
         time = np.zeros(len(amount)) if self.plain else self.time
         rows = np.flatnonzero(is_dose)
-        rows = rows[np.lexsort([time[rows], study.subject[rows]])]
+        keys = np.array([each[rows] for each in (more, duration, time, study.subject)])
+        order = np.lexsort(keys)
+        rows, again = rows[order], np.zeros(len(time), bool)
+        again[rows[1:]] = ~np.diff(keys[:, order]).any(axis=0)
+        self._refuse(
+            again,
+            "time",
+            "as in another of the subject's doses",
+            "drop a row that is a copy, add up doses that were given together, or, if the "
+            "clock restarts on each occasion, give the real times",
+        )
         duration = np.where(more > 0, np.minimum(duration, interval), duration)
         interval = np.where(more > 0, interval, 1.0)
         columns = study.subject, time, amount, duration, more + 1, interval
@@ -252,6 +319,12 @@ class Records:
             self._refuse(~np.isin(marks, (0, 1)), flag, "", "give 1 below the limit, or 0")
             if self.limit is None:
                 self._refuse(marks == 1, flag, "so this sample is no measurement", *asked)
+        self._refuse(
+            self.used & flagged & (self.value > 1.001 * (self.limit or np.inf)),
+            name,
+            "above the limit, in a sample that is marked as below it",
+            *("if the limit differs between samples, give the highest with ", limit),
+        )
         self._refuse(self.used & ~flagged & (self.value < 0), name, "", negative)
         if self.limit is None:
             self._refuse(

@@ -47,7 +47,8 @@ def curve(samples: Samples, oral: bool) -> Curve:
             "Concentrations rise between one sample and the next, with no dose between. "
             "After a bolus they can only fall",
             *("give ", Option("route", "oral"), " if the drug is absorbed, "),
-            "or a RATE column if it is infused, or leave out samples from before the dose",
+            "or a RATE column if it is infused. If a sample was taken just before a dose, ",
+            "give it a time before the dose, or leave it out",
         )
     found = _pooled_curve(samples, oral)
     if not oral and np.exp(found.log_rate) * samples.time.max() < 1.01 * LEAST_FALL:

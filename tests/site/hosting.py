@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from playwright.sync_api import expect
 
 NO_PYODIDE = (
-    "needs an unpacked Pyodide 0.27.7, named by MIXTEACH_PYODIDE (see docs/website.md)"
+    "needs Pyodide 0.27.7, unpacked in MIXTEACH_PYODIDE (see docs/methods/website.md)"
 )
 PATIENCE = 180_000  # ms
 _SOURCE = "cell => cell.querySelector('.CodeMirror').CodeMirror.getValue()"

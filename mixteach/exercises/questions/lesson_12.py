@@ -55,7 +55,7 @@ def missing_variance(fixed: float = 0.12, first_step: float = 0.16) -> Question:
                 ],
             ),
             Number(
-                f"The half-width, 1.96 × {fixed}, in units of that standard error",
+                f"The half-width, 1.96 × {fixed}, as a multiple of that standard error",
                 reach,
                 [
                     Mistake(

@@ -9,14 +9,22 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Workers and kernels inherit this. Their threads would only fight for the same cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+SHARING_A_SERVER = ("tests/site/", "tests/browser/")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With -n, one process takes all of a file, and all that need the built website."""
+    """With -n, one process takes all of a file, or all the tests that share a server.
+
+    Those are the longest jobs, so they start first.
+    """
+    items.sort(key=lambda item: not item.nodeid.startswith(SHARING_A_SERVER))
     for item in items:
         file = item.nodeid.partition("::")[0]
-        group = "site" if file.startswith("tests/site/") else file
+        group = file.split("/")[1] if file.startswith(SHARING_A_SERVER) else file
         item.add_marker(pytest.mark.xdist_group(group))
 
 

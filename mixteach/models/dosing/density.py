@@ -43,9 +43,6 @@ class Kinetics(NamedTuple):
 
 def log_density(samples: Samples, at: Kinetics, oral: bool) -> tuple[FloatArray, Kinetics]:
     """Log densities and derivatives. The parameters broadcast against the subjects."""
-    # Until a large block has been freed, glibc hands each batch's memory back to the
-    # system, and fetching it again takes a third of the time.
-    np.empty(20 * CELLS)
     varying = np.array(
         [np.any(at.omega) | np.any(at.omega_volume), at.omega_absorption.any()]
     )

@@ -1,5 +1,6 @@
 """A column that has been read for the part that it plays: as numbers, or as categories."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -22,6 +23,7 @@ Kind = Literal["measurement", "item", "number", "label", "covariate", "outcome"]
 
 MOST_LEVELS = 31
 _MOST_STRAY_WORDS = 12
+_TOO_LOW = re.compile(r"(?i)[<≤](?!na>)|b(lq|ql|loq|lod)$|below ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,11 +96,17 @@ def orders_note(columns: Iterable[Column]) -> list[str]:
 
 
 def _ask_about_words(cells: Cells, words: np.ndarray, reading: Reading) -> None:
-    """Among numbers, a word may stand for missing. A slip such as 1o2 or <5 does not."""
+    """Among numbers, a word may stand for missing. A slip such as 1o2 does not, nor <5."""
     if cells.values.dtype.kind == "f":
         cells.refuse(words, f"{cells.name!r} is infinite", "correct it, or leave it empty")
     places, values = cells.distinct
     texts = {at: str(values[at]).strip() for at in np.unique(places[words])[:100]}
+    cells.refuse(
+        np.isin(places, [at for at, text in texts.items() if _TOO_LOW.match(text)]),
+        None,
+        "a value too low to measure is not missing, and to leave it out biases a fit. "
+        "fit_clearance takes it as 0, with limit=; the other fits need a number for it",
+    )
     slips = [at for at, text in texts.items() if any(map(str.isdigit, text))]
     unasked = reading.is_settled(cells.name) or len(texts) > _MOST_STRAY_WORDS
     if unasked or 2 * words.sum() > (~np.isnan(cells.numbers)).sum():

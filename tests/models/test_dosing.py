@@ -318,3 +318,12 @@ def test_residuals_are_standard_normal():
     drawn = block.simulate(own, shared, np.zeros(1200, int), np.random.default_rng(0))
     found = drawn.residuals(own, shared)["log clearance"]
     assert_allclose(np.quantile(found, [0.1, 0.5, 0.9]), norm.ppf([0.1, 0.5, 0.9]), 0, 0.12)
+
+
+@pytest.mark.parametrize("written", ["<0.05", "BLQ", "< LLOQ", "below limit"])
+def test_low_values_in_words_are_not_offered_as_missing(written):
+    table = load_tablets()
+    low = (table.DV == 0) & (table.EVID == 0)
+    table = table.assign(DV=table.DV.astype(object).mask(low, written))
+    with pytest.raises(ValueError, match=r"not missing.*as 0, with limit="):
+        fit_clearance(table, 2, "oral")

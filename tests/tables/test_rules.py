@@ -188,7 +188,7 @@ def test_one_error_holds_every_doubt():
     assert doubts.value.edits == [".drop(columns=['sex'])"]
 
 
-@pytest.mark.parametrize("slip", ["1o2", "5+", "12,5"])
+@pytest.mark.parametrize("slip", ["1o2", "5 mg", "12,5"])
 def test_a_slip_is_not_offered_as_a_code(slip):
     with pytest.raises(InputError, match=f"row \\d+: 'a' holds '{slip}'.*correct it"):
         read_study({"a": coded(SCORE, slip)}, rest="measurement")

@@ -140,7 +140,7 @@ def test_which_narrow_class_is_a_spike(mean, sd, size, spike):
 def test_a_shared_sd_collapses_only_if_every_class_is_on_one_value():
     apart = [*np.linspace(-2, 2, 50), *[30] * 10]
     assert_allclose(
-        models.fit_gaussian(apart, 2, variances="equal").parameters["mean"],
+        models.fit_gaussian(apart, 2, variances="equal", missing="none").parameters["mean"],
         [0, 30],
         0,
         1e-6,

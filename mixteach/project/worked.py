@@ -178,7 +178,8 @@ def _of_dosing(record: pd.DataFrame) -> Models:
     return Models(
         [censored],
         [
-            Model(f"{LIMIT / 2} taken as measured", fit_clearance, table),
+            # Other programs do this unasked. Ours does once a BLQ column says to.
+            Model(f"{LIMIT / 2} taken as measured", fit_clearance, table.assign(blq=0)),
             Model("Values below the limit dropped", fit_clearance, table[~below]),
         ],
         f"{below.sum()} of {len(table)} samples ({below.mean():.0%}) are below the limit.",

@@ -20,6 +20,7 @@ from tests.browser.stopwatch import Stopwatch
 
 LOAD_PEERS = f"%run {Path(__file__).with_name('slider_peers.py').as_posix()!r}"
 IMPORT = "from mixteach.explorers import explore"
+PREDICTS = re.compile(r"^predict\(", re.MULTILINE)
 WAYS = ("explore", "nothing_held", "with_interact", "with_ipympl", "text_only")
 ROUNDS, STEPS = 5, 3
 
@@ -42,6 +43,8 @@ def open_copy(lab, path, way):
     """The whole lesson, with its explorers shown in this way."""
     notebook = nbformat.read(path, 4)
     if way != "explore":
+        # A prediction would hide the peer's output until an option was chosen.
+        notebook.cells = [c for c in notebook.cells if not PREDICTS.search(c.source)]
         for cell in notebook.cells:
             cell.source = cell.source.replace(IMPORT, f"{LOAD_PEERS}\nexplore = {way}")
     nbformat.write(notebook, lab.folder / f"{way}_{path.name}")

@@ -118,7 +118,7 @@ def every_page(browser, host):
                 seconds = time.perf_counter() - start
                 note = f"{fetched(host)} fetched; the tab holds {tab_size(browser)}"
                 yield Row(f"{notebook.name[:2]}, every panel", seconds, note=note)
-                if cells := page.locator(".cell").all():
+                if cells := page.locator(".cell:not(.markdown)").all():
                     yield from every_cell(notebook, cells, browser)
 
 

@@ -21,8 +21,11 @@ from tests.site.hosting import NO_PYODIDE, PATIENCE, find_pyodide, hosting
 from tests.site.hosting import run as run_cell
 
 ROUNDS = 3
-MARKED = ".mixteach-exercise :text-matches('^Solved')"
-MOVED = ".mixteach-explorer :text('from 0.31')"
+# Playwright's own waits look only twice a second, which would add a sixth to our time.
+SAYS = """(panel, words) => new Promise((done) => {
+  const look = () => (panel.textContent.includes(words) ? done() : setTimeout(look, 10));
+  look();
+})"""
 HAS_RUN = """source => jupyterapp.shell.currentWidget.content.widgets.some(cell =>
   cell.model.sharedModel.source.includes(source) && cell.model.outputs?.length)"""
 
@@ -54,17 +57,17 @@ def new_page(browser):
 def mark(scope):
     scope.locator(".mixteach-exercise input").first.fill("2/5")
     scope.get_by_role("button", name="Check").first.click()
-    scope.locator(MARKED).wait_for()
+    scope.locator(".mixteach-exercise").first.evaluate(SAYS, "Solved")
 
 
 def slide(scope):
     scope.get_by_role("slider").first.press("ArrowRight")
-    scope.locator(MOVED).wait_for()
+    scope.locator(".mixteach-explorer").first.evaluate(SAYS, "from 0.31")
 
 
 def race(ours, theirs, lesson):
     """Each timing has a new browser, which has neither fetched nor compiled anything."""
-    times = {mark: [], slide: []}
+    times, peers = {mark: [], slide: []}, []
     for _ in range(ROUNDS):
         for act, taken in times.items():
             with jupyter.chromium() as browser:
@@ -74,12 +77,13 @@ def race(ours, theirs, lesson):
                 page.goto(ours.page(lesson.stem), wait_until="commit")
                 act(page)
                 taken.append(time.perf_counter() - start)
-    peer = in_jupyterlite(theirs, lesson)
+        theirs.sent.clear()
+        peers.append(in_jupyterlite(theirs, lesson))
     sent = f"{fetched(ours)} fetched, against {fetched(theirs)}"
     notes = {mark: "", slide: f"{sent}; {ours.carried() / 1e6:.1f} MB if the host gzips"}
     for act, work in ((slide, "first slider"), (mark, "first marking")):
-        seconds = statistics.median(times[act])
-        yield Row(f"03, {work}", seconds, "JupyterLite", peer[act], notes[act])
+        seconds, peer = map(statistics.median, (times[act], [one[act] for one in peers]))
+        yield Row(f"03, {work}", seconds, "JupyterLite", peer, notes[act])
 
 
 def in_jupyterlite(host, lesson):

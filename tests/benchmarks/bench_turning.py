@@ -74,4 +74,7 @@ def whole_course(browser, address):
             page.wait_for_function("mixteach.idle")
             turn(page)
         seconds = time.perf_counter() - start
-        return Row("The whole course", seconds, note=f"the tab holds {tab_size(browser)}")
+        at_once = tab_size(browser)
+        page.wait_for_timeout(30_000)  # the browser collects its garbage when idle
+        note = f"the tab holds {at_once}, and {tab_size(browser)} after 30 s at rest"
+        return Row("The whole course", seconds, note=note)

@@ -2,7 +2,7 @@
 
 import { pack, unpack } from "../../display/packet.js";
 
-const LARGEST_HEAP = 300e6; // bytes. With the libraries and the page, the tab is then near 700 MB
+const LARGEST_HEAP = 200e6; // bytes. SciPy and the page may then bring the tab near 700 MB
 
 /** Python's messages arrive as events named after their kind, and "state" for its own. */
 export class Python extends EventTarget {

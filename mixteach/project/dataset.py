@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from mixteach.tables import InputError, Kind, Rows, as_rows, read_study
+from mixteach.tables.cells import ABOUT, about
 from mixteach.tables.doubts import Reading
 from mixteach.tables.identity import id_column
 from mixteach.tables.non_subjects import without_summaries
@@ -61,9 +62,14 @@ class Dataset:
         )
 
     def cleaned(self) -> pd.DataFrame:
-        """The lesson's own cleaning: a row for each subject who has a record."""
+        """The lesson's own cleaning: a row for each subject who has a record.
+
+        Every value left is real, even if chance has piled some on 9.9, like a code.
+        """
         data = self.raw.drop_duplicates().set_index("id")
-        return data.mask(data.isin(self.missing)).dropna(subset=self.record, how="all")
+        data = data.mask(data.isin(self.missing)).dropna(subset=self.record, how="all")
+        data.attrs[ABOUT] = {**about(data), "real": [*data.columns]}
+        return data
 
 
 def raw_table(

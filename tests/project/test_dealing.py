@@ -71,6 +71,17 @@ def test_the_key_has_what_a_careful_student_finds():
         assert row.evidence.endswith(f"against {own.bic:.1f}.")
 
 
+def test_chance_ties_that_look_like_a_code_do_not_stop_the_key():
+    study = draw("1transformation", "marker", "transformation")
+    raw = study.dataset.raw
+    raw.loc[raw.drop_duplicates().index[:20], ["activity", "wellbeing"]] = 9.9, 99.9
+    best = Worked(study).defensible[0].findings
+    with pytest.raises(ValueError, match=r"missing=9\.9"):
+        models.fit_gaussian(raw.loc[raw["activity"] > 0, "activity"])
+    assert best.fit.subject_count == raw.loc[raw["activity"] > 0, "id"].nunique()
+    assert best.corrected
+
+
 def test_the_key_quotes_the_rival_that_compare_classes_finds():
     # A few starts miss the best fit of three classes to this study.
     study = draw("5f4ad80576500ad9c8707966aeb14fda/s1002/0", "questionnaire", "overlap")

@@ -89,7 +89,7 @@ def test_units_row_order_and_text_ids(study):
     ("column", "value", "message"),
     [
         ("concentration", 0, "row 4, subject 2: concentration is 0"),
-        ("concentration", "<LLOQ", "'<LLOQ' in concentration"),
+        ("concentration", "<LLOQ", "row 4: 'concentration' holds '<LLOQ'.*too low.*limit="),
         ("time", None, "row 4, subject 2: time is missing"),
         ("time", -1, "row 4, subject 2: time is -1"),
         ("dose", 0, "row 4, subject 2: dose is 0"),

@@ -223,3 +223,63 @@ def test_one_new_column_needs_no_name():
     old = measured({"a": SCORE})
     for new in (pd.Series([1.5, 2], name="b"), pd.DataFrame({"b": [1.5, 2]}), [1.5, 2]):
         assert_array_equal(read_like(old, new)["a"].values, [1.5, 2])
+
+
+def test_nameless_covariates_are_numbered_and_a_categorical_keeps_its_order():
+    study = measured({"a": SCORE}, covariates=np.c_[X, X**3])
+    assert_array_equal([study["x1"].values, study["x2"].values], [X, X**3])
+    dose = pd.Categorical(["none", "half"] * 20, ["none", "half"])
+    assert measured({"a": SCORE}, covariates=dose)["x"].levels == ["none", "half"]
+    with pytest.raises(InputError, match="has 3 dimensions"):
+        measured({"a": SCORE}, covariates=np.ones((40, 2, 2)))
+
+
+def test_terms_are_uncorrelated_with_variance_one():
+    study = measured({"a": SCORE}, covariates={"x": X, "y": 100 * X + 30 * SCORE})
+    x = study.terms(study.covariates).x
+    assert_allclose(x @ x.T / 40, np.eye(3), atol=1e-10)
+
+
+def test_an_answer_that_only_rows_of_weight_zero_gave_is_no_category():
+    table = {"a": [1, 2, 3], "b": [1, 2, 1]}
+    study = read_study(table, rest="item", weights=[4, 1, 0], weight_type="frequency")
+    assert study["a"].levels == ["1", "2"]
+
+
+def test_an_array_is_refused_by_its_shape_or_by_the_row():
+    old = measured({"a": SCORE, "b": X})
+    for new in (np.ones((4, 3)), np.ones((0, 2))):
+        with pytest.raises(InputError, match="have shape"):
+            read_like(old, new)
+    with pytest.raises(InputError, match=r"row 3\b"):
+        measured([1.5, 2.5, np.inf, 4.5])
+
+
+def test_a_covariate_has_at_most_31_categories():
+    sites = [f"site {n}" for n in range(32)]
+    table = pd.DataFrame({"a": [*SCORE[:32]] * 2, "site": sites * 2})
+    study = measured(table[table.site != "site 0"], covariates="site")
+    assert len(study.terms(study.covariates).terms) == 30
+    with pytest.raises(InputError, match="has 32 categories"):
+        measured(table, covariates="site")
+
+
+@pytest.mark.parametrize(
+    ("answers", "codes"),
+    [
+        (["no", "yes", 9], 9),
+        (["no", "yes", -9, 99], [-9, 99]),
+        (["none", "some", 3], None),
+        ([1, 2, "3 or more"], None),
+        ([1, 2, 3, "lots"], "lots"),
+    ],
+)
+def test_numbers_among_words_and_words_among_numbers(answers, codes):
+    table = {"a": answers * 20, "b": [0, 1] * 10 * len(answers)}
+    assert asked(table, "item").get("missing") == codes
+
+
+def test_a_note_below_a_long_file_is_refused_by_its_line(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\n" + "1.5,2\n" * 300 + "Source: a survey\n")
+    with pytest.raises(InputError, match="line 302: 'Source"):
+        read_table(tmp_path / "a.csv")

@@ -283,3 +283,21 @@ def test_a_note_below_a_long_file_is_refused_by_its_line(tmp_path):
     (tmp_path / "a.csv").write_text("a,b\n" + "1.5,2\n" * 300 + "Source: a survey\n")
     with pytest.raises(InputError, match="line 302: 'Source"):
         read_table(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"weights": np.zeros(40)}, "weights are all 0"),
+        ({"weights": X, "weight_type": "survey"}, "'survey' is no type of weight"),
+        ({"weight_type": "sampling"}, "weight"),
+    ],
+)
+def test_weights_that_mean_nothing_are_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        measured({"a": SCORE}, **options)
+
+
+def test_a_table_of_ids_alone_is_refused():
+    with pytest.raises(InputError, match="no column to fit"):
+        measured(pd.DataFrame({"id": IDS}), id="id")

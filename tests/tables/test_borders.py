@@ -290,7 +290,7 @@ def test_a_note_below_a_long_file_is_refused_by_its_line(tmp_path):
     [
         ({"weights": np.zeros(40)}, "weights are all 0"),
         ({"weights": X, "weight_type": "survey"}, "'survey' is no type of weight"),
-        ({"weight_type": "sampling"}, "weight"),
+        ({"weight_type": "sampling"}, "was given, but no weights"),
     ],
 )
 def test_weights_that_mean_nothing_are_refused(options, cause):
